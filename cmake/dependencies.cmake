@@ -1,0 +1,102 @@
+# Each dependency is an installed package if there is one, and otherwise a pinned release.
+include(FetchContent)
+if(POLICY CMP0135)
+  cmake_policy(SET CMP0135 NEW)
+endif()
+
+# Fetches a header-only library without running its own build, and defines `target` for it.
+function(throng_fetch_headers name target url subfolder)
+  FetchContent_Declare(${name} URL ${url} SOURCE_SUBDIR headers-only)
+  FetchContent_MakeAvailable(${name})
+  add_library(${target} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(${target} INTERFACE ${${name}_SOURCE_DIR}/${subfolder})
+endfunction()
+
+function(throng_fetch_project name url)
+  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+  set(CMAKE_POLICY_VERSION_MINIMUM 3.5)
+  FetchContent_Declare(${name} URL ${url})
+  FetchContent_MakeAvailable(${name})
+endfunction()
+
+# Macros, so that imported targets and their variables appear in the caller's folder.
+
+macro(throng_need_eigen)
+  if(NOT TARGET Eigen3::Eigen)
+    # With no version: the version files of 3.4 and 5 refuse each other's.
+    find_package(Eigen3 QUIET NO_MODULE)
+    if(NOT Eigen3_FOUND)
+      throng_fetch_headers(eigen Eigen3::Eigen
+        https://gitlab.com/libeigen/eigen/-/archive/3.4.0/eigen-3.4.0.tar.gz .)
+    elseif(Eigen3_VERSION VERSION_LESS 3.4)
+      message(FATAL_ERROR "throng needs Eigen 3.4 or later; ${Eigen3_DIR} is ${Eigen3_VERSION}")
+    endif()
+  endif()
+endmacro()
+
+macro(throng_need_json)
+  find_package(nlohmann_json 3.9 QUIET)
+  if(NOT TARGET nlohmann_json::nlohmann_json)
+    throng_fetch_headers(json nlohmann_json::nlohmann_json
+      https://github.com/nlohmann/json/releases/download/v3.11.2/json.tar.xz include)
+  endif()
+endmacro()
+
+macro(throng_need_example_libraries)
+  throng_need_json()
+  find_package(CLI11 2 QUIET)
+  if(NOT TARGET CLI11::CLI11)
+    throng_fetch_headers(cli11 CLI11::CLI11
+      https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.1.2.tar.gz include)
+  endif()
+  find_path(THRONG_STB_DIR stb_image_write.h PATH_SUFFIXES stb)
+  if(THRONG_STB_DIR)
+    add_library(stb::stb INTERFACE IMPORTED)
+    target_include_directories(stb::stb INTERFACE ${THRONG_STB_DIR})
+  else()
+    throng_fetch_headers(stb stb::stb https://github.com/nothings/stb/archive/8b5f1f3.tar.gz .)
+  endif()
+endmacro()
+
+macro(throng_need_test_libraries)
+  find_package(doctest 2.4 QUIET)
+  if(NOT TARGET doctest::doctest)
+    throng_fetch_headers(doctest doctest::doctest
+      https://github.com/doctest/doctest/archive/refs/tags/v2.4.11.tar.gz .)
+  endif()
+  find_package(rapidcheck QUIET)
+  if(NOT TARGET rapidcheck)
+    throng_fetch_project(rapidcheck https://github.com/emil-e/rapidcheck/archive/08b5058.tar.gz)
+  endif()
+endmacro()
+
+macro(throng_need_benchmark)
+  find_package(benchmark 1.7 QUIET)
+  if(NOT TARGET benchmark::benchmark)
+    set(BENCHMARK_ENABLE_TESTING OFF)
+    set(BENCHMARK_ENABLE_INSTALL OFF)
+    throng_fetch_project(benchmark
+      https://github.com/google/benchmark/archive/refs/tags/v1.7.1.tar.gz)
+  endif()
+endmacro()
+
+# Defines peer::<name> for a peer or adapter library, if it is installed. These are never fetched.
+function(throng_find_peer name header)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SUFFIXES;LIBRARIES")
+  if(TARGET peer::${name})
+    return()
+  endif()
+  find_path(THRONG_${name}_DIR ${header} PATH_SUFFIXES ${arg_SUFFIXES})
+  set(paths)
+  foreach(library IN LISTS arg_LIBRARIES)
+    find_library(THRONG_${library}_LIBRARY ${library})
+    list(APPEND paths ${THRONG_${library}_LIBRARY})
+  endforeach()
+  if(NOT THRONG_${name}_DIR OR paths MATCHES "-NOTFOUND")
+    message(STATUS "throng: ${name} is not installed, so what needs it is left out")
+    return()
+  endif()
+  add_library(peer::${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(peer::${name} INTERFACE ${THRONG_${name}_DIR})
+  target_link_libraries(peer::${name} INTERFACE ${paths})
+endfunction()

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <throng/core/archive.hpp>
+#include <throng/core/assert.hpp>
+#include <throng/core/budget.hpp>
+#include <throng/core/context.hpp>
+#include <throng/core/error.hpp>
+#include <throng/core/executor.hpp>
+#include <throng/core/fixed_step.hpp>
+#include <throng/core/function_ref.hpp>
+#include <throng/core/hash.hpp>
+#include <throng/core/id.hpp>
+#include <throng/core/math.hpp>
+#include <throng/core/random.hpp>
+#include <throng/core/result.hpp>
+#include <throng/core/simd.hpp>
+#include <throng/core/snapshot.hpp>
+#include <throng/core/thread_pool.hpp>
+#include <throng/core/vec.hpp>

@@ -1,0 +1,50 @@
+#include <memory>
+#include <string>
+#include <throng/core/result.hpp>
+#include <throng/core/text.hpp>
+#include "support/support.hpp"
+
+namespace {
+using throng::Error;
+using throng::ErrorCode;
+
+TEST_CASE("an error joins text and numbers without allocating") {
+  const auto before = test::heap_allocations();
+  const Error error = Error{ErrorCode::malformed, "cost ", -1.5, ' ', 'x', 7U}.at("row ", 3);
+  CHECK(test::heap_allocations() == before);
+  CHECK(std::string(error.c_str()) == "row 3: cost -1.5 x7");
+}
+
+TEST_CASE("a long message is cut and says so") {
+  const Error error{ErrorCode::malformed, std::string(1000, 'a'), 5};
+  CHECK(std::string(error.c_str()) == std::string(Error::max_length - 3, 'a') + "...");
+}
+
+TEST_CASE("a result carries a move-only value, and THRONG_TRY passes an error on") {
+  const auto make = [](throng::Result<> first) -> throng::Result<std::unique_ptr<int>> {
+    THRONG_TRY(first);
+    return std::make_unique<int>(4);
+  };
+  CHECK(*make({}).value() == 4);
+  CHECK(test::fails_with(make(Error{ErrorCode::not_found, "gone"}), "gone"));
+}
+
+TEST_CASE("lines end in LF, CRLF or CR, after an optional byte order mark") {
+  auto lines = test::must(throng::detail::Lines::open("\xEF\xBB\xBFx\r\n\ny\rz"));
+  std::string joined;
+  while (const auto line = lines.next()) {
+    joined += std::string(*line) + '|';
+  }
+  CHECK(joined == "x||y|z|");
+  CHECK(lines.number() == 4);
+  CHECK(test::fails_with(throng::detail::Lines::open({"x\0y\0", 4}), "UTF-16"));
+}
+
+TEST_CASE("a number must fill its text") {
+  CHECK(throng::detail::parse_number<double>("-1.5e2").value_or(0) == -150);
+  CHECK_FALSE(throng::detail::parse_number<double>("0,8").has_value());
+  CHECK_FALSE(throng::detail::parse_number<int>("99999999999").has_value());
+  CHECK_FALSE(throng::detail::parse_number<int>("").has_value());
+}
+
+}  // namespace

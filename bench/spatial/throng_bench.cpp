@@ -1,0 +1,65 @@
+#include <throng/spatial.hpp>
+#include "common/bench.hpp"
+#include "spatial/workloads.hpp"
+
+namespace {
+
+template <int Dim>
+void time_grid(benchmark::State& state, const bench::Workload<Dim>& load, bool together) {
+  const auto points = load.points();
+  throng::PointGrid<Dim> grid;
+  throng::NeighborBuffer buffer;
+  for (auto _ : state) {
+    std::size_t pairs = 0;
+    const auto use = [&](std::uint32_t /*index*/, const auto& found) {
+      benchmark::DoNotOptimize(found.indices.data());
+      pairs += found.size();
+    };
+    grid.build(points, load.radius).value();
+    if (together) {
+      grid.for_each_neighborhood(load.radius, use).value();
+      pairs += points.size();  // each point itself, as the other queries count it
+    } else {
+      for (const auto& point : points) {
+        use(0, *grid.within(point, load.radius, buffer));
+      }
+    }
+    state.counters["answer"] = static_cast<double>(pairs);
+  }
+}
+
+template <int Dim>
+void time_tree(benchmark::State& state, const bench::Workload<Dim>& load, std::size_t k) {
+  const auto points = load.points();
+  const auto centers = load.points(2);
+  throng::PointTree<Dim> tree;
+  std::vector<throng::Neighbor<>> room(k);
+  for (auto _ : state) {
+    tree.build(points).value();
+    double total = 0;
+    for (const auto& center : centers) {
+      total += tree.k_nearest(center, room)->front().distance;
+    }
+    state.counters["answer"] = total;
+  }
+}
+
+template <int Dim>
+void add_throng() {
+  for (const auto& load : bench::Workload<Dim>::all()) {
+    bench::add(load.title("all neighborhoods"), "throng",
+               [=](auto& state) { time_grid(state, load, true); });
+    bench::add(load.title("radius queries"), "throng",
+               [=](auto& state) { time_grid(state, load, false); });
+    bench::add(load.title("nearest"), "throng", [=](auto& state) { time_tree(state, load, 1); });
+    bench::add(load.title("10 nearest"), "throng",
+               [=](auto& state) { time_tree(state, load, 10); });
+  }
+}
+
+const bench::Cases throng_cases([] {
+  add_throng<2>();
+  add_throng<3>();
+});
+
+}  // namespace

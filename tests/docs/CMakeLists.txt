@@ -1,0 +1,16 @@
+# Builds and runs each whole program in docs/: a `cpp` block that has a `main`.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+include(programs_in_page.cmake)
+
+foreach(page IN LISTS pages)
+  programs_in_page(${page} ${CMAKE_CURRENT_BINARY_DIR} sources)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(docs_${name} ${source})
+    target_link_libraries(docs_${name} PRIVATE throng::throng)
+    target_compile_options(docs_${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0 -UNDEBUG -Wall -Werror>)
+    set_target_properties(docs_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    add_test(NAME docs.${name} COMMAND docs_${name})
+  endforeach()
+endforeach()

@@ -2,6 +2,7 @@
 // order of the queries is free, its own leaf order.
 
 #include <nanoflann.hpp>
+#include <span>
 #include "common/bench.hpp"
 #include "spatial/workloads.hpp"
 
@@ -9,7 +10,7 @@ namespace {
 
 template <int Dim>
 struct Cloud {
-  std::vector<throng::Vec<float, Dim>> points;
+  std::span<const throng::Vec<float, Dim>> points;
 
   [[nodiscard]] std::size_t kdtree_get_point_count() const { return points.size(); }
   [[nodiscard]] float kdtree_get_pt(std::size_t index, std::size_t axis) const {
@@ -24,15 +25,18 @@ using KdTree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<
 
 template <int Dim>
 void time_radius(benchmark::State& state, const bench::Workload<Dim>& load, bool leaf_order) {
-  const Cloud<Dim> cloud{load.points()};
+  const auto scenes = load.scenes();
   std::vector<std::pair<std::uint32_t, float>> found;
   for (auto _ : state) {
-    const KdTree<Dim> tree(Dim, cloud, {32});
     std::size_t pairs = 0;
-    for (std::size_t k = 0; k < cloud.points.size(); ++k) {
-      const auto& center = cloud.points[leaf_order ? tree.vAcc[k] : k];
-      pairs += tree.radiusSearch(center.data(), load.radius * load.radius, found, {0, 0, false});
-      benchmark::DoNotOptimize(found.data());
+    for (const auto& points : scenes) {
+      const Cloud<Dim> cloud{points};
+      const KdTree<Dim> tree(Dim, cloud, {32});
+      for (std::size_t k = 0; k < cloud.points.size(); ++k) {
+        const auto& center = cloud.points[leaf_order ? tree.vAcc[k] : k];
+        pairs += tree.radiusSearch(center.data(), load.radius * load.radius, found, {0, 0, false});
+        benchmark::DoNotOptimize(found.data());
+      }
     }
     state.counters["answer"] = static_cast<double>(pairs);
   }
@@ -40,16 +44,19 @@ void time_radius(benchmark::State& state, const bench::Workload<Dim>& load, bool
 
 template <int Dim>
 void time_nearest(benchmark::State& state, const bench::Workload<Dim>& load, std::size_t k) {
-  const Cloud<Dim> cloud{load.points()};
-  const auto centers = load.points(2);
+  const auto scenes = load.scenes();
+  const auto centers = load.scenes(1000);
   std::vector<std::uint32_t> indices(k);
   std::vector<float> squares(k);
   for (auto _ : state) {
-    const KdTree<Dim> tree(Dim, cloud, {16});
     double total = 0;
-    for (const auto& center : centers) {
-      tree.knnSearch(center.data(), k, indices.data(), squares.data());
-      total += std::sqrt(squares[0]);
+    for (std::size_t scene = 0; scene < scenes.size(); ++scene) {
+      const Cloud<Dim> cloud{scenes[scene]};
+      const KdTree<Dim> tree(Dim, cloud, {16});
+      for (const auto& center : centers[scene]) {
+        tree.knnSearch(center.data(), k, indices.data(), squares.data());
+        total += std::sqrt(squares.back());
+      }
     }
     state.counters["answer"] = total;
   }

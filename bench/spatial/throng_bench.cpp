@@ -6,7 +6,7 @@ namespace {
 
 template <int Dim>
 void time_grid(benchmark::State& state, const bench::Workload<Dim>& load, bool together) {
-  const auto points = load.points();
+  const auto scenes = load.scenes();
   throng::PointGrid<Dim> grid;
   throng::NeighborBuffer buffer;
   for (auto _ : state) {
@@ -15,13 +15,15 @@ void time_grid(benchmark::State& state, const bench::Workload<Dim>& load, bool t
       benchmark::DoNotOptimize(found.indices.data());
       pairs += found.size();
     };
-    grid.build(points, load.radius).value();
-    if (together) {
-      grid.for_each_neighborhood(load.radius, use).value();
-      pairs += points.size();  // each point itself, as the other queries count it
-    } else {
-      for (const auto& point : points) {
-        use(0, *grid.within(point, load.radius, buffer));
+    for (const auto& points : scenes) {
+      grid.build(points, load.radius).value();
+      if (together) {
+        grid.for_each_neighborhood(load.radius, use).value();
+        pairs += points.size();  // each point itself, as the other queries count it
+      } else {
+        for (const auto& point : points) {
+          use(0, *grid.within(point, load.radius, buffer));
+        }
       }
     }
     state.counters["answer"] = static_cast<double>(pairs);
@@ -30,15 +32,18 @@ void time_grid(benchmark::State& state, const bench::Workload<Dim>& load, bool t
 
 template <int Dim>
 void time_tree(benchmark::State& state, const bench::Workload<Dim>& load, std::size_t k) {
-  const auto points = load.points();
-  const auto centers = load.points(2);
+  const auto scenes = load.scenes();
+  const auto centers = load.scenes(1000);
   throng::PointTree<Dim> tree;
   std::vector<throng::Neighbor<>> room(k);
   for (auto _ : state) {
-    tree.build(points).value();
     double total = 0;
-    for (const auto& center : centers) {
-      total += tree.k_nearest(center, room)->front().distance;
+    for (std::size_t scene = 0; scene < scenes.size(); ++scene) {
+      tree.build(scenes[scene]).value();
+      for (const auto& center : centers[scene]) {
+        total += k == 1 ? tree.nearest(center).value()->distance
+                        : tree.k_nearest(center, room)->back().distance;
+      }
     }
     state.counters["answer"] = total;
   }

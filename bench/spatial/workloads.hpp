@@ -10,7 +10,7 @@ namespace bench {
 
 enum class Spread { uniform, clustered, outlier, diagonal };
 
-/// Every timing is one build plus one query for each point.
+/// Every timing is, for each scene, one build plus one query for each point.
 template <int Dim>
 struct Workload {
   using Point = throng::Vec<float, Dim>;
@@ -22,7 +22,7 @@ struct Workload {
 
   /// Uniform points have about 30 neighbors each. Clustered ones lie in 100 Gaussian blobs of
   /// several widths, spread over ten times the side.
-  [[nodiscard]] std::vector<Point> points(std::uint64_t seed = 1) const {
+  [[nodiscard]] std::vector<Point> points(std::uint64_t seed) const {
     const double ball = std::numbers::pi * (Dim == 2 ? 1 : 4.0 / 3);
     const auto side =
         static_cast<float>(std::pow(static_cast<double>(count) * ball / 30, 1.0 / Dim));
@@ -50,6 +50,16 @@ struct Workload {
     return made;
   }
 
+  /// 100,000 points in all. Small scenes come many in a row: on a single one, timed over and over,
+  /// the processor would learn every branch by heart.
+  [[nodiscard]] std::vector<std::vector<Point>> scenes(std::uint64_t first_seed = 0) const {
+    std::vector<std::vector<Point>> made;
+    while (made.size() * count < 100'000) {
+      made.push_back(points(first_seed + made.size()));
+    }
+    return made;
+  }
+
   [[nodiscard]] std::string title(const std::string& query) const {
     return "spatial/" + query + ", " + std::to_string(Dim) + "D " + name;
   }
@@ -59,7 +69,7 @@ struct Workload {
             {"clustered 100k", Spread::clustered, 100'000},
             {"outlier 100k", Spread::outlier, 100'000},
             {"diagonal 100k", Spread::diagonal, 100'000},
-            {"uniform 500", Spread::uniform, 500}};
+            {"uniform 200 x 500", Spread::uniform, 500}};
   }
 };
 

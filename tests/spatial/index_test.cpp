@@ -160,7 +160,8 @@ TEST_CASE_TEMPLATE("nearest queries match brute force while points come and go",
       std::erase_if(expected, [&](auto index) { return erased[index] || !accept(index); });
       std::ranges::sort(expected, {}, [&](auto index) { return scene.distance(center, index); });
 
-      std::vector<throng::Neighbor<typename S::Point::Scalar>> room(query % 2 == 0 ? 5 : 130);
+      std::vector<throng::Neighbor<typename S::Point::Scalar>> room(
+          std::array{1U, 5U, 37U, 130U}.at(scene.random.below(4U)));
       const auto found = test::must(tree.k_nearest(center, room, {limit, accept}));
       REQUIRE(found.size() == std::min(room.size(), expected.size()));
       for (std::size_t k = 0; k < found.size(); ++k) {

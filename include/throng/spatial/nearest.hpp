@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -26,55 +27,109 @@ struct NearestOptions {
 
 namespace detail {
 
-/// Keeps the nearest of the neighbors offered: a few in order, or many in a heap.
-template <class T>
-class BestNeighbors {
+// Three ways to keep the best of the neighbors offered, by measure and then by index. `worst()` is
+// what a neighbor must beat; `finish()` leaves the best in the room, in order, and counts them.
+
+inline constexpr auto nearer = [](const auto& a, const auto& b) {
+  return a.distance != b.distance ? a.distance < b.distance : a.index < b.index;
+};
+
+/// Above every index, and a signed lane can hold it.
+inline constexpr std::uint32_t no_point = INT32_MAX;
+
+/// For the single nearest.
+template <class T, class Isa>
+class OneBest {
  public:
-  /// `room` must not be empty.
-  BestNeighbors(std::span<Neighbor<T>> room, T limit, FunctionRef<bool(std::uint32_t)> accept)
-      : room_(room), worst_{UINT32_MAX, limit}, accept_(accept) {}
+  OneBest(std::span<Neighbor<T>> room, T limit) : room_(room), best_{no_point, limit} {}
 
-  [[nodiscard]] T bound() const { return worst_.distance; }
-  [[nodiscard]] bool could_take(Neighbor<T> neighbor) const { return nearer(neighbor, worst_); }
+  [[nodiscard]] Neighbor<T> worst() const { return best_; }
+  void offer(Neighbor<T> neighbor) { best_ = nearer(neighbor, best_) ? neighbor : best_; }
 
-  void offer(Neighbor<T> neighbor) {
-    if (!could_take(neighbor) || (accept_ && !accept_(neighbor.index))) {
-      return;
-    }
-    if (uses_heap()) [[unlikely]] {
-      push(neighbor);
-    } else {
-      insert(neighbor);
-    }
-    if (count_ == room_.size()) {
-      worst_ = uses_heap() ? room_.front() : room_.back();
-    }
-  }
-
-  std::span<Neighbor<T>> sorted() {
-    if (uses_heap()) {
-      std::sort_heap(room_.data(), room_.data() + count_, nearer);
-    }
-    return room_.first(count_);
+  std::size_t finish() {
+    room_[0] = best_;
+    return best_.index == no_point ? 0 : 1;
   }
 
  private:
-  static constexpr auto nearer = [](Neighbor<T> a, Neighbor<T> b) {
-    return a.distance != b.distance ? a.distance < b.distance : a.index < b.index;
-  };
+  std::span<Neighbor<T>> room_;
+  Neighbor<T> best_;
+};
 
-  [[nodiscard]] bool uses_heap() const { return room_.size() > 128; }
+inline constexpr std::size_t most_few_best = 128;
 
-  void insert(Neighbor<T> neighbor) {
-    count_ = (std::min)(count_ + 1, room_.size());
-    std::size_t at = count_ - 1;
-    for (; at > 0 && nearer(neighbor, room_[at - 1]); --at) {
-      room_[at] = room_[at - 1];
+/// A sorted list in packs, where an insertion has no branch to mispredict.
+template <class T, class Isa>
+class FewBest {
+  using Reals = simd::Pack<T, Isa>;
+  using Integer = simd::IntegerLane<T>;
+  using Integers = simd::Pack<Integer, Isa>;
+
+ public:
+  THRONG_KERNEL FewBest(std::span<Neighbor<T>> room, T limit) : room_(room) {
+    for (std::size_t at = 0; at < room_.size(); at += Reals::size) {
+      Reals(limit).store(&measures_[at]);
+      Integers(no_point).store(&indices_[at]);
     }
-    room_[at] = neighbor;
   }
 
-  THRONG_NOINLINE void push(Neighbor<T> neighbor) {
+  [[nodiscard]] Neighbor<T> worst() const { return entry(room_.size() - 1); }
+
+  THRONG_KERNEL void offer(Neighbor<T> neighbor) {
+    const Reals measure = neighbor.distance;
+    const Integers index = static_cast<Integer>(neighbor.index);
+    const auto behind = [&](const Reals& measures, const Integers& indices) THRONG_KERNEL {
+      return (measures > measure) | ((measures == measure) & (indices > index));
+    };
+    Reals last_measures = measure;
+    Integers last_indices = index;
+    for (std::size_t at = 0; at < room_.size(); at += Reals::size) {
+      const Reals measures = Reals::load(&measures_[at]);
+      const Integers indices = Integers::load(&indices_[at]);
+      // An entry that is behind the newcomer gives way to it, or to the entry in front.
+      const Reals front_measures = last_measures.template slide<Reals::size - 1>(measures);
+      const Integers front_indices = last_indices.template slide<Reals::size - 1>(indices);
+      const auto moves = behind(measures, indices);
+      const auto front_moves = behind(front_measures, front_indices);
+      select(moves, select(front_moves, front_measures, measure), measures).store(&measures_[at]);
+      select(moves, select(front_moves, front_indices, index), indices).store(&indices_[at]);
+      last_measures = measures;
+      last_indices = indices;
+    }
+  }
+
+  std::size_t finish() {
+    std::size_t count = 0;
+    for (; count < room_.size() && indices_[count] != no_point; ++count) {
+      room_[count] = entry(count);
+    }
+    return count;
+  }
+
+ private:
+  [[nodiscard]] Neighbor<T> entry(std::size_t at) const {
+    return {static_cast<std::uint32_t>(indices_[at]), measures_[at]};
+  }
+
+  alignas(64) std::array<T, most_few_best> measures_;
+  alignas(64) std::array<Integer, most_few_best> indices_;
+  std::span<Neighbor<T>> room_;
+};
+
+/// A heap, for any number.
+template <class T, class Isa>
+class ManyBest {
+ public:
+  ManyBest(std::span<Neighbor<T>> room, T limit) : room_(room), limit_(limit) {}
+
+  [[nodiscard]] Neighbor<T> worst() const {
+    return count_ == room_.size() ? room_.front() : Neighbor<T>{no_point, limit_};
+  }
+
+  THRONG_NOINLINE void offer(Neighbor<T> neighbor) {
+    if (!nearer(neighbor, worst())) {
+      return;
+    }
     if (count_ == room_.size()) {
       std::pop_heap(room_.data(), room_.data() + count_--, nearer);
     }
@@ -82,10 +137,15 @@ class BestNeighbors {
     std::push_heap(room_.data(), room_.data() + count_, nearer);
   }
 
+  THRONG_NOINLINE std::size_t finish() {
+    std::sort_heap(room_.data(), room_.data() + count_, nearer);
+    return count_;
+  }
+
+ private:
   std::span<Neighbor<T>> room_;
   std::size_t count_ = 0;
-  Neighbor<T> worst_;
-  FunctionRef<bool(std::uint32_t)> accept_;
+  T limit_;
 };
 
 }  // namespace detail

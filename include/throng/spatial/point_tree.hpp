@@ -17,6 +17,7 @@
 #include <throng/core/result.hpp>
 #include <throng/core/simd.hpp>
 #include <throng/spatial/domain.hpp>
+#include <throng/spatial/frontier.hpp>
 #include <throng/spatial/kd_order.hpp>
 #include <throng/spatial/nearest.hpp>
 #include <throng/spatial/probe.hpp>
@@ -84,38 +85,26 @@ class PointTree {
   /// The nearest point, if there is one.
   Result<std::optional<Neighbor<T>>> nearest(const Point& center,
                                              const NearestOptions<T>& options = {}) const {
+    THRONG_TRY(detail::validate_query(center, options.max_distance));
     Neighbor<T> best;
-    const auto found = k_nearest(center, std::span(&best, 1), options);
-    THRONG_TRY(found);
-    return found->empty() ? std::nullopt : std::optional(best);
+    const auto found = find<detail::OneBest>(center, std::span(&best, 1), options);
+    return found.empty() ? std::nullopt : std::optional(best);
   }
 
   /// Fills `out` with the nearest points, nearest first, and returns the part that it filled.
   Result<std::span<Neighbor<T>>> k_nearest(const Point& center, std::span<Neighbor<T>> out,
                                            const NearestOptions<T>& options = {}) const {
     THRONG_TRY(detail::validate_query(center, options.max_distance));
-    if (size_ == 0 || out.empty()) {
-      return out.first(0);
-    }
-    const Point wrapped = domain_.wrap(center);
-    Best best(out, measure_limit<M>(options.max_distance), options.accept);
-    detail::dispatch_probe<M>(
-        context_.simd, domain_,
-        [&]<class Probe, class Isa>(std::type_identity<Probe>, Isa)
-            THRONG_KERNEL { search<simd::Pack<T, Isa>>(Probe(domain_, wrapped), best); });
-    const auto found = best.sorted();
-    for (Neighbor<T>& neighbor : found) {
-      neighbor.distance = M::distance(neighbor.distance);
-    }
-    return found;
+    return out.size() <= detail::most_few_best ? find<detail::FewBest>(center, out, options)
+                                               : find<detail::ManyBest>(center, out, options);
   }
 
  private:
   using Item = detail::IndexedPoint<Dim, T>;
-  using Best = detail::BestNeighbors<T>;
+  using Accept = FunctionRef<bool(std::uint32_t)>;
   static constexpr std::size_t fan = 16;
   static constexpr std::size_t max_height = 8;
-  static constexpr std::uint32_t nobody = UINT32_MAX;
+  static constexpr std::uint32_t nobody = detail::no_point;
   static constexpr T infinity = std::numeric_limits<T>::infinity();
   static constexpr T nan = std::numeric_limits<T>::quiet_NaN();
 
@@ -218,77 +207,74 @@ class PointTree {
     }
   }
 
-  /// The measures to a node's children, from which the search takes the nearest, one by one.
-  template <class Reals>
-  struct Frontier {
-    std::array<T, fan> measures;
-    std::uint32_t waiting;
-
-    THRONG_KERNEL void fill(const auto& measure_at) {
-      for (std::size_t lane = 0; lane < fan; lane += Reals::size) {
-        measure_at(lane).store(&measures[lane]);
-      }
-      waiting = (1U << fan) - 1;
+  template <template <class, class> class Best>
+  std::span<Neighbor<T>> find(const Point& center, std::span<Neighbor<T>> room,
+                              const NearestOptions<T>& options) const {
+    if (size_ == 0 || room.empty()) {
+      return {};
     }
-
-    THRONG_KERNEL std::uint32_t lanes_up_to(T bound) const {
-      std::uint32_t lanes = 0;
-      for (std::size_t lane = 0; lane < fan; lane += Reals::size) {
-        lanes |= (Reals::load(&measures[lane]) <= bound).bits() << lane;
-      }
-      return lanes & waiting;
+    const Point wrapped = domain_.wrap(center);
+    const T limit = measure_limit<M>(options.max_distance);
+    const auto kernel = [&]<class Probe, class Isa>(std::type_identity<Probe>, Isa) THRONG_KERNEL {
+      Best<T, Isa> best(room, limit);
+      search<Isa>(Probe(domain_, wrapped), options.accept, best);
+      return best.finish();
+    };
+    const auto found = room.first(detail::dispatch_probe<M>(context_.simd, domain_, kernel));
+    for (Neighbor<T>& neighbor : found) {
+      neighbor.distance = M::distance(neighbor.distance);
     }
+    return found;
+  }
 
-    /// The nearest waiting child within the bound, or `fan`.
-    THRONG_KERNEL std::size_t take(T bound) {
-      waiting = lanes_up_to(bound);
-      if (waiting == 0) {
-        return fan;
-      }
-      Reals least = infinity;
-      for (std::size_t lane = 0; lane < fan; lane += Reals::size) {
-        const auto open = Reals::Mask::from_bits(waiting >> lane);
-        least = minimum(select(open, Reals::load(&measures[lane]), infinity), least);
-      }
-      const int lane = std::countr_zero(lanes_up_to(least.least()));
-      waiting &= ~(1U << lane);
-      return static_cast<std::size_t>(lane);
-    }
-  };
-
-  template <class Reals, class Probe>
-  THRONG_KERNEL void search_leaf(const Leaf& leaf, const Probe& probe, Best& best) const {
-    Frontier<Reals> points;
+  template <class Isa, class Probe, class Best>
+  THRONG_KERNEL void search_leaf(const Leaf& leaf, const Probe& probe, Accept accept,
+                                 Best& best) const {
+    detail::Frontier<simd::Pack<T, Isa>, fan> points;
     points.fill([&](std::size_t lane)
                     THRONG_KERNEL { return probe.to_points(&leaf.low[lane], fan); });
-    for (std::size_t lane = points.take(best.bound()); lane < fan;
-         lane = points.take(best.bound())) {
-      best.offer({leaf.least_index[lane], points.measures[lane]});
+    const auto offer = [&](std::size_t lane) THRONG_KERNEL {
+      if (!accept || accept(leaf.least_index[lane])) {
+        best.offer({leaf.least_index[lane], points.measure(lane)});
+      }
+    };
+    if constexpr (std::same_as<Best, detail::OneBest<T, Isa>>) {
+      while (points.narrow(best.worst().distance)) {
+        offer(points.take_nearest());
+      }
+    } else {
+      for (points.narrow(best.worst().distance); !points.empty();) {
+        offer(points.take_any());
+      }
     }
   }
 
   /// Depth first, nearest child first.
-  template <class Reals, class Probe>
-  THRONG_KERNEL void search(const Probe& probe, Best& best) const {
-    std::array<Frontier<Reals>, max_height> frontiers;
+  template <class Isa, class Probe, class Best>
+  THRONG_KERNEL void search(const Probe& probe, Accept accept, Best& best) const {
+    std::array<detail::Frontier<simd::Pack<T, Isa>, fan>, max_height> frontiers;
     std::size_t level = height_ - 1;
     std::size_t place = 0;  // of the current node within its level
     for (bool entering = true; level < height_;) {
       const Node& node = nodes_[level_starts_[level] + place];
-      Frontier<Reals>& frontier = frontiers[level];
+      auto& frontier = frontiers[level];
       if (std::exchange(entering, false)) {
         frontier.fill([&](std::size_t lane) THRONG_KERNEL {
           return probe.to_boxes(&node.low[lane], &node.high[lane], fan);
         });
       }
-      const std::size_t lane = frontier.take(best.bound());
-      if (lane == fan) {
+      if (!frontier.narrow(best.worst().distance)) {
         ++level;
         place /= fan;
-      } else if (!best.could_take({node.least_index[lane], frontier.measures[lane]})) {
         continue;
-      } else if (level == 0) {
-        search_leaf<Reals>(leaves_[place * fan + lane], probe, best);
+      }
+      const std::size_t lane = frontier.take_nearest();
+      if (!detail::nearer(Neighbor<T>{node.least_index[lane], frontier.measure(lane)},
+                          best.worst())) {
+        continue;
+      }
+      if (level == 0) {
+        search_leaf<Isa>(leaves_[place * fan + lane], probe, accept, best);
       } else {
         --level;
         place = place * fan + lane;

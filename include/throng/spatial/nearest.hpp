@@ -75,26 +75,26 @@ class FewBest {
 
   [[nodiscard]] Neighbor<T> worst() const { return entry(room_.size() - 1); }
 
-  THRONG_KERNEL void offer(Neighbor<T> neighbor) {
-    const Reals measure = neighbor.distance;
-    const Integers index = static_cast<Integer>(neighbor.index);
-    const auto behind = [&](const Reals& measures, const Integers& indices) THRONG_KERNEL {
-      return (measures > measure) | ((measures == measure) & (indices > index));
-    };
-    Reals last_measures = measure;
-    Integers last_indices = index;
+  /// Each pack stays in a register for the whole batch, and hands on what it pushes out.
+  THRONG_KERNEL void offer(std::span<Neighbor<T>> batch) {
+    constexpr std::size_t last = Reals::size - 1;
     for (std::size_t at = 0; at < room_.size(); at += Reals::size) {
-      const Reals measures = Reals::load(&measures_[at]);
-      const Integers indices = Integers::load(&indices_[at]);
-      // An entry that is behind the newcomer gives way to it, or to the entry in front.
-      const Reals front_measures = last_measures.template slide<Reals::size - 1>(measures);
-      const Integers front_indices = last_indices.template slide<Reals::size - 1>(indices);
-      const auto moves = behind(measures, indices);
-      const auto front_moves = behind(front_measures, front_indices);
-      select(moves, select(front_moves, front_measures, measure), measures).store(&measures_[at]);
-      select(moves, select(front_moves, front_indices, index), indices).store(&indices_[at]);
-      last_measures = measures;
-      last_indices = indices;
+      Reals measures = Reals::load(&measures_[at]);
+      Integers indices = Integers::load(&indices_[at]);
+      for (Neighbor<T>& neighbor : batch) {
+        const Reals measure = neighbor.distance;
+        const Integers index = static_cast<Integer>(neighbor.index);
+        const auto behind = (measures > measure) | ((measures == measure) & (indices > index));
+        const Reals later_measures = maximum(measures, measure);
+        const Integers later_indices = select(behind, indices, index);
+        if (at + Reals::size < room_.size()) {
+          neighbor = {static_cast<std::uint32_t>(later_indices[last]), later_measures[last]};
+        }
+        measures = minimum(measure.template slide<last>(later_measures), measures);
+        indices = select(behind, index.template slide<last>(later_indices), indices);
+      }
+      measures.store(&measures_[at]);
+      indices.store(&indices_[at]);
     }
   }
 
@@ -126,15 +126,17 @@ class ManyBest {
     return count_ == room_.size() ? room_.front() : Neighbor<T>{no_point, limit_};
   }
 
-  THRONG_NOINLINE void offer(Neighbor<T> neighbor) {
-    if (!nearer(neighbor, worst())) {
-      return;
+  THRONG_NOINLINE void offer(std::span<Neighbor<T>> batch) {
+    for (const Neighbor<T> neighbor : batch) {
+      if (!nearer(neighbor, worst())) {
+        continue;
+      }
+      if (count_ == room_.size()) {
+        std::pop_heap(room_.data(), room_.data() + count_--, nearer);
+      }
+      room_[count_++] = neighbor;
+      std::push_heap(room_.data(), room_.data() + count_, nearer);
     }
-    if (count_ == room_.size()) {
-      std::pop_heap(room_.data(), room_.data() + count_--, nearer);
-    }
-    room_[count_++] = neighbor;
-    std::push_heap(room_.data(), room_.data() + count_, nearer);
   }
 
   THRONG_NOINLINE std::size_t finish() {

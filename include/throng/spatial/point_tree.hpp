@@ -233,19 +233,23 @@ class PointTree {
     detail::Frontier<simd::Pack<T, Isa>, fan> points;
     points.fill([&](std::size_t lane)
                     THRONG_KERNEL { return probe.to_points(&leaf.low[lane], fan); });
-    const auto offer = [&](std::size_t lane) THRONG_KERNEL {
-      if (!accept || accept(leaf.least_index[lane])) {
-        best.offer({leaf.least_index[lane], points.measure(lane)});
-      }
+    const auto neighbor = [&](std::size_t lane) {
+      return Neighbor<T>{leaf.least_index[lane], points.measure(lane)};
     };
     if constexpr (std::same_as<Best, detail::OneBest<T, Isa>>) {
       while (points.narrow(best.worst().distance)) {
-        offer(points.take_nearest());
+        if (const auto next = neighbor(points.take_nearest()); !accept || accept(next.index)) {
+          best.offer(next);
+        }
       }
     } else {
+      std::array<Neighbor<T>, fan> batch;
+      std::size_t count = 0;
       for (points.narrow(best.worst().distance); !points.empty();) {
-        offer(points.take_any());
+        batch[count] = neighbor(points.take_any());
+        count += !accept || accept(batch[count].index) ? 1U : 0U;
       }
+      best.offer(std::span(batch).first(count));
     }
   }
 

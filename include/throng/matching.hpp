@@ -1,0 +1,5 @@
+#pragma once
+
+#include <throng/matching/costs.hpp>
+#include <throng/matching/problem.hpp>
+#include <throng/matching/solver.hpp>

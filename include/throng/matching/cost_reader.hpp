@@ -1,0 +1,236 @@
+#pragma once
+
+// Turns any `CostView` into rows of doubles.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <vector>
+#include <throng/core/result.hpp>
+#include <throng/matching/cost_view.hpp>
+#include <throng/matching/row_scans.hpp>
+
+namespace throng::detail::matching {
+
+template <class T>
+using Buffer = std::pmr::vector<T>;
+
+/// A vector that rows and columns, which are ints, can index.
+template <class T>
+struct Table : Buffer<T> {
+  using Buffer<T>::Buffer;
+  T& operator[](std::integral auto at) {
+    return Buffer<T>::operator[](static_cast<std::size_t>(at));
+  }
+  const T& operator[](std::integral auto at) const {
+    return Buffer<T>::operator[](static_cast<std::size_t>(at));
+  }
+};
+
+/// Some or all of a row's costs.
+struct Row {
+  const double* costs;
+  const int* columns;  ///< Null if every column is there, in order.
+  std::size_t size;
+
+  [[nodiscard]] int column(int place) const { return columns == nullptr ? place : columns[place]; }
+};
+
+class CostReader {
+ public:
+  /// The rows of a column-major matrix are gathered this many at a time.
+  static constexpr std::size_t tile = 16;
+
+  explicit CostReader(std::pmr::memory_resource* memory)
+      : row_points_(memory), column_points_(memory), tiles_(memory), tile_starts_(memory) {}
+
+  /// Checks and copies what it needs of a new problem.
+  Result<> open(const CostView& costs) {
+    view = costs;
+    scale = 1;
+    widest_ = view.columns;
+    tiles_.clear();
+    tile_starts_.assign(view.strided() ? view.rows / tile + 1 : 0, not_gathered);
+    if (view.kind == CostView::Kind::points) {
+      THRONG_TRY(copy_points(true, row_points_));
+      return copy_points(false, column_points_);
+    }
+    return view.kind == CostView::Kind::sparse ? check_lists() : Result<>{};
+  }
+
+  /// The most entries in a row.
+  [[nodiscard]] std::size_t widest() const { return widest_; }
+  /// The numbers that a buffer for `read` holds.
+  [[nodiscard]] std::size_t buffer_size() const {
+    return widest_ * (view.strided() ? (std::min)(tile, view.rows) : 1) + simd::max_lanes<double>;
+  }
+  /// What it takes to read and scan one row.
+  [[nodiscard]] std::uint64_t units() const {
+    if (view.kind == CostView::Kind::sparse) {
+      return 40 + sparse().costs.size() / (view.rows + 1) / 2;
+    }
+    return 40 + view.columns / (view.kind == CostView::Kind::function ? 2 : 16);
+  }
+
+  /// Calls `use(index, row)` for a run of rows. Threads may, with a buffer each.
+  template <class Use>
+  void read_each(std::size_t first, std::size_t last, double* buffer, const Use& use) const {
+    for (std::size_t row = first; row < last; ++row) {
+      if (!view.strided()) {
+        use(row, read_ready(row, buffer));
+        continue;
+      }
+      const std::size_t place = (row - first) % tile;
+      if (place == 0) {
+        view.read(view, row, (std::min)(tile, last - row), buffer);
+      }
+      double* costs = buffer + place * view.columns;
+      use(row, scaled({costs, nullptr, view.columns}, costs));
+    }
+  }
+
+  /// A column-major row costs as much to read as its whole tile, so the tile is kept.
+  void make_ready(std::size_t row) {
+    if (view.strided() && tile_starts_[row / tile] == not_gathered) {
+      const std::size_t first = row / tile * tile;
+      const std::size_t count = (std::min)(tile, view.rows - first);
+      tiles_.reserve(view.rows * view.columns);
+      tile_starts_[row / tile] = tiles_.size();
+      tiles_.resize(tiles_.size() + count * view.columns);
+      view.read(view, first, count, tiles_.data() + tile_starts_[row / tile]);
+    }
+  }
+
+  /// Threads may call this, with a buffer each.
+  Row read_ready(std::size_t row, double* buffer) const {
+    return scaled(fetch(row, buffer), buffer);
+  }
+
+  Row read(std::size_t row, double* buffer) {
+    make_ready(row);
+    return read_ready(row, buffer);
+  }
+
+  /// One cost, if `view.can_flip()`.
+  [[nodiscard]] double cell(std::size_t row, std::size_t column) const {
+    if (view.kind != CostView::Kind::points) {
+      return view.cell(view, row, column) * scale;
+    }
+    double sum = 0;
+    for (std::size_t axis = 0; axis < view.dimensions; ++axis) {
+      const double gap =
+          column_points_[axis * view.columns + column] - row_points_[axis * view.rows + row];
+      const double square = gap * gap;
+      sum += square;
+    }
+    return (view.squared ? sum : std::sqrt(sum)) * scale;
+  }
+
+  CostView view;
+  double scale = 1;  ///< A power of two that every cost is multiplied by.
+
+ private:
+  static constexpr std::size_t not_gathered = SIZE_MAX;
+  static constexpr double farthest = 1e150;
+
+  [[nodiscard]] const SparseCosts& sparse() const {
+    return *static_cast<const SparseCosts*>(view.source);
+  }
+
+  Row fetch(std::size_t row, double* buffer) const {
+    if (view.kind == CostView::Kind::sparse) {
+      const std::size_t start = sparse().starts[row];
+      return {sparse().costs.data() + start, sparse().candidates.data() + start,
+              sparse().starts[row + 1] - start};
+    }
+    const double* costs = buffer;
+    if (view.kind == CostView::Kind::points) {
+      measure(row, buffer);
+    } else if (view.strided()) {
+      costs = tiles_.data() + tile_starts_[row / tile] + row % tile * view.columns;
+    } else if (view.doubles) {
+      costs = address_of<double>(view, row, 0);
+    } else {
+      view.read(view, row, 1, buffer);
+    }
+    return {costs, nullptr, view.columns};
+  }
+
+  Row scaled(Row row, double* buffer) const {
+    if (scale != 1) {
+      std::transform(row.costs, row.costs + row.size, buffer, [&](double c) { return c * scale; });
+      row.costs = buffer;
+    }
+    return row;
+  }
+
+  void measure(std::size_t row, double* out) const {
+    const double* point = row_points_.data() + row;
+    const double* others = column_points_.data();
+    simd::dispatch(view.simd, [=, shape = view]<class Isa>(Isa) THRONG_KERNEL {
+      using Doubles = simd::Pack<double, Isa>;
+      const std::size_t columns = shape.columns;
+      for (std::size_t at = 0; at < columns; at += Doubles::size) {
+        Doubles sum = 0;
+        for (std::size_t axis = 0; axis < shape.dimensions; ++axis) {
+          const auto gap = Doubles::load(others + axis * columns + at) - point[axis * shape.rows];
+          sum += gap * gap;
+        }
+        (shape.squared ? sum : sqrt(sum)).store(out + at);
+      }
+    });
+  }
+
+  Result<> copy_points(bool of_rows, Buffer<double>& points) const {
+    const std::size_t count = of_rows ? view.rows : view.columns;
+    points.assign(count * view.dimensions + simd::max_lanes<double>, 0);
+    view.read_points(view, of_rows, points.data());
+    for (std::size_t at = 0; at < count * view.dimensions; ++at) {
+      if (!(std::abs(points[at]) <= farthest)) {
+        return Error{ErrorCode::invalid_argument,
+                     of_rows != view.flipped ? "row " : "column ",
+                     at % count,
+                     " has the coordinate ",
+                     points[at],
+                     ", which is not a number from -1e150 to 1e150"};
+      }
+    }
+    return {};
+  }
+
+  Result<> check_lists() {
+    const SparseCosts& lists = sparse();
+    if (lists.candidates.size() != lists.costs.size()) {
+      return Error{ErrorCode::invalid_argument, "there are ",       lists.candidates.size(),
+                   " candidates but ",          lists.costs.size(), " costs"};
+    }
+    widest_ = 0;
+    for (std::size_t row = 0; row < view.rows; ++row) {
+      const std::size_t start = lists.starts[row];
+      const std::size_t end = lists.starts[row + 1];
+      if (start > end || end > lists.costs.size() || end - start > INT32_MAX) {
+        return Error{ErrorCode::invalid_argument,
+                     "row ",
+                     row,
+                     " cannot run from entry ",
+                     start,
+                     " to ",
+                     end,
+                     " of ",
+                     lists.costs.size()};
+      }
+      widest_ = (std::max)(widest_, end - start);
+    }
+    return {};
+  }
+
+  Buffer<double> row_points_;  ///< One axis after another.
+  Buffer<double> column_points_;
+  Buffer<double> tiles_;
+  Buffer<std::size_t> tile_starts_;
+  std::size_t widest_ = 0;
+};
+
+}  // namespace throng::detail::matching

@@ -1,0 +1,292 @@
+#pragma once
+
+// What the stages of a solve share: rows that seek seats, and columns that sell them at a price.
+//
+// Every problem is made one in which all rows get a seat. Rows that cannot be matched sit in one
+// more column, `outside`, at no cost. Seats that stay empty go at one price, the `level`: a column
+// above the level must be filled, and one below it keeps only its minimum. A column's `quota` is
+// the number of seats that it must fill for now. Prices and the level only rise.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <throng/core/context.hpp>
+#include <throng/matching/cost_reader.hpp>
+#include <throng/matching/heaps.hpp>
+#include <throng/matching/shortlist.hpp>
+
+namespace throng::detail::matching {
+
+/// The part of a market that a warm solve starts from.
+struct Standing {
+  explicit Standing(std::pmr::memory_resource* memory)
+      : prices(memory), column_of(memory), cost_of(memory), lists(memory) {}
+
+  Table<double> prices;  ///< Outside's is the last. Infinite for a column with no seats.
+  Table<int> column_of;
+  Table<double> cost_of;
+  Table<Shortlist> lists;
+  double level = 0;
+  bool forbids = false;  ///< Some pair may be forbidden.
+  bool flipped = false;
+
+  void clear() {
+    prices.clear();
+    column_of.clear();
+    cost_of.clear();
+    lists.clear();
+  }
+
+  void serialize(auto& archive) {
+    archive(prices, column_of, cost_of, lists, level, forbids, flipped);
+  }
+};
+
+struct Column {
+  int capacity = 0;
+  int minimum = 0;
+  int quota = 0;
+  int load = 0;
+  int lowest = none;  ///< The top of the heap of its rows.
+};
+
+/// Rows that wait for a seat, first in, first out.
+class RowQueue {
+ public:
+  explicit RowQueue(std::pmr::memory_resource* memory) : rows_(memory) {}
+
+  void reset(std::size_t most) {
+    rows_.resize(most);
+    first_ = 0;
+    size_ = 0;
+  }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] int operator[](std::size_t at) const { return rows_[wrapped(first_ + at)]; }
+  void push(int row) { rows_[wrapped(first_ + size_++)] = row; }
+  int pop() {
+    --size_;
+    return rows_[std::exchange(first_, wrapped(first_ + 1))];
+  }
+
+ private:
+  [[nodiscard]] std::size_t wrapped(std::size_t at) const {
+    return at < rows_.size() ? at : at - rows_.size();
+  }
+
+  Buffer<int> rows_;
+  std::size_t first_ = 0;
+  std::size_t size_ = 0;
+};
+
+struct Market : Standing {
+  /// What it takes to look through one shortlist.
+  static constexpr std::uint64_t list_units = 8;
+
+  explicit Market(const Context& lent)
+      : Standing(lent.memory),
+        context(lent),
+        reader(lent.memory),
+        scanners(lent.memory),
+        columns(lent.memory),
+        bids(lent.memory),
+        waiting(lent.memory),
+        seat_prices_(lent.memory) {}
+
+  /// Sizes everything for the problem that the reader has open.
+  void fit() {
+    rows = static_cast<int>(reader.view.rows);
+    outside = static_cast<int>(reader.view.columns);
+    while (scanners.size() < context.executor.workers()) {
+      scanners.emplace_back(context.memory);
+    }
+    for (Scanner& scanner : scanners) {
+      scanner.fit(reader);
+    }
+    columns.assign(reader.view.columns + 1, {});
+    bids.fit(reader.view.rows);
+    seat_prices_.reserve(columns.size());
+  }
+
+  /// Reads a whole row, on the calling thread.
+  Row read(int row) {
+    work += reader.units();
+    return reader.read(static_cast<std::size_t>(row), scanners[0].buffer.data());
+  }
+
+  /// Where a row starts to look among columns that are equally good.
+  [[nodiscard]] std::size_t home(std::size_t row) const {
+    return static_cast<std::size_t>(std::uint64_t{row} * reader.view.columns / reader.view.rows);
+  }
+
+  void refresh(int row) {
+    scanners[0].choose(read(row), prices.data(), home(static_cast<std::size_t>(row)), lists[row]);
+  }
+
+  /// The best of the row's list and the outside.
+  Offer listed_offer(int row) {
+    work += list_units;
+    Offer best = best_listed(context.simd, lists[row], prices.data());
+    const double left_out = prices[outside];
+    if (left_out < best.value) {
+      return {outside, 0, left_out, best.value};
+    }
+    best.second = (std::min)(best.second, left_out);
+    return best;
+  }
+
+  /// The row's best column, or one within `slack` of it, and a lower bound on the second best.
+  Offer offer(int row, double slack = 0) {
+    Offer best = listed_offer(row);
+    if (best.value > lists[row].bound + slack) {
+      refresh(row);
+      best = listed_offer(row);
+    }
+    best.second = (std::min)(best.second, lists[row].bound);
+    return best;
+  }
+
+  [[nodiscard]] double dual(int row) const { return cost_of[row] + prices[column_of[row]]; }
+
+  /// Whether a row could sit there now with no other row moving.
+  [[nodiscard]] bool has_room(int at) const {
+    const Column& column = columns[at];
+    return column.load < column.quota ||
+           (excess < 0 && column.quota < column.capacity && prices[at] >= level);
+  }
+
+  /// `bid` is the price at which the row would leave.
+  void seat(int row, int at, double cost, double bid) {
+    Column& column = columns[at];
+    if (column.load++ == column.quota) {
+      change_quota(at, 1);
+    }
+    column_of[row] = at;
+    cost_of[row] = cost;
+    bids.bid(row) = bid;
+    bids.push(column.lowest, row);
+  }
+
+  void evict_lowest(int at) {
+    --columns[at].load;
+    const int row = bids.pop(columns[at].lowest);
+    column_of[row] = none;
+    waiting.push(row);
+  }
+
+  void change_quota(int at, int change) {
+    columns[at].quota += change;
+    excess += change;
+  }
+
+  /// Empties every column and sets the quotas by the prices. Rows remember where they sat.
+  void clear_seats() {
+    excess = -rows;
+    for (Column& column : columns) {
+      column.quota = column.capacity;
+      column.load = 0;
+      column.lowest = none;
+      excess += column.quota;
+    }
+    waiting.reset(reader.view.rows);
+    work += columns.size();
+    raise_level(0);
+  }
+
+  /// If the quotas ask for more rows than there are, gives up the cheapest seats, and those within
+  /// `margin` of them.
+  void raise_level(double margin) {
+    if (excess <= 0) {
+      return;
+    }
+    work += 2 * columns.size();
+    level = (std::max)(level, price_of_excess() + margin);
+    for (int at = 0; at < outside; ++at) {
+      Column& column = columns[at];
+      while (column.quota > column.minimum && seat_price(at) <= level) {
+        if (column.load == column.quota) {
+          evict_lowest(at);
+        }
+        change_quota(at, (std::max)(column.load, column.minimum) - column.quota);
+      }
+      reprice(at);
+    }
+  }
+
+  /// The price of the cheapest seat in the column's quota.
+  [[nodiscard]] double seat_price(int at) const {
+    const Column& column = columns[at];
+    if (column.load < column.quota) {
+      return prices[at];
+    }
+    return column.load == 0 ? infinity : bids.bid(column.lowest);
+  }
+
+  /// Raises the column's price to that of its cheapest seat.
+  void reprice(int at) {
+    const double spare = columns[at].quota < columns[at].capacity ? level : infinity;
+    prices[at] = (std::max)(prices[at], (std::min)(seat_price(at), spare));
+  }
+
+  Context context;
+  CostReader reader;
+  Buffer<Scanner> scanners;  ///< One for each worker.
+  Table<Column> columns;
+  BidHeaps bids;
+  RowQueue waiting;
+  int rows = 0;
+  int outside = 0;          ///< Also the number of real columns.
+  std::int64_t excess = 0;  ///< The quotas, less the rows.
+  std::uint64_t work = 0;   ///< Units spent on this problem.
+
+ private:
+  struct Seats {
+    double price;
+    int count;
+  };
+
+  /// The least price that at least `excess` of the seats on offer do not pass.
+  double price_of_excess() {
+    seat_prices_.clear();
+    std::int64_t wanted = excess;
+    for (int at = 0; at < outside; ++at) {
+      const Column& column = columns[at];
+      if (column.quota > column.minimum) {
+        const int count = (std::max)(column.quota - (std::max)(column.load, column.minimum), 1);
+        if (const double price = seat_price(at); price > level) {
+          seat_prices_.push_back({price, count});
+        } else {
+          wanted -= count;
+        }
+      }
+    }
+    double found = level;
+    for (std::span<Seats> rest = seat_prices_; wanted > 0 && !rest.empty();) {
+      const double pivot = rest[rest.size() / 2].price;
+      const auto part = [](std::span<Seats> all, const auto& passes) {
+        return static_cast<std::size_t>(std::partition(all.begin(), all.end(), passes) -
+                                        all.begin());
+      };
+      const std::size_t upto = part(rest, [=](Seats seats) { return seats.price <= pivot; });
+      std::int64_t count = 0;
+      for (const Seats& seats : rest.first(upto)) {
+        count += seats.count;
+      }
+      if (count < wanted) {
+        wanted -= count;
+        rest = rest.subspan(upto);
+        found = (std::max)(found, pivot);
+      } else {
+        rest = rest.first(part(rest.first(upto), [=](Seats seats) { return seats.price < pivot; }));
+        found = pivot;
+      }
+    }
+    return found;
+  }
+
+  Buffer<Seats> seat_prices_;
+};
+
+}  // namespace throng::detail::matching

@@ -1,0 +1,223 @@
+#pragma once
+
+// The passes over a whole row of costs. A column's value to a row is its cost plus its price.
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <throng/core/simd.hpp>
+
+#ifdef __GNUC__
+#define THRONG_UNROLL _Pragma("GCC unroll 16")
+#else
+#define THRONG_UNROLL
+#endif
+
+namespace throng::detail::matching {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double largest = (std::numeric_limits<double>::max)();
+
+/// Costs and prices, side by side.
+struct PricedRow {
+  const double* costs;
+  const double* prices;
+  std::size_t size;
+
+  [[nodiscard]] double value(std::size_t at) const { return costs[at] + prices[at]; }
+
+  /// The values from `at` on; infinite past the end.
+  template <class Doubles>
+  [[nodiscard]] THRONG_KERNEL Doubles values(std::size_t at) const {
+    if (at + Doubles::size <= size) {
+      return Doubles::load(costs + at) + Doubles::load(prices + at);
+    }
+    at = (std::min)(at, size);
+    return Doubles::load(costs + at, size - at, infinity) +
+           Doubles::load(prices + at, size - at, 0);
+  }
+};
+
+/// A row is read as lines of 32 lanes, at every SIMD level. A cell is one lane of 8 lines.
+inline constexpr std::size_t lanes = 32;
+inline constexpr std::size_t block_size = 8 * lanes;
+
+constexpr std::size_t cell_count(std::size_t size) {
+  return (size + block_size - 1) / block_size * lanes;
+}
+
+/// Writes the least value in each cell and in each lane. Returns false if a value may not be
+/// finite.
+template <class Doubles>
+THRONG_KERNEL inline bool find_minima(const PricedRow& row, double* cells, double* lane_minima) {
+  constexpr std::size_t width = Doubles::size;
+  Doubles sum = 0;
+  std::fill_n(lane_minima, lanes, infinity);
+  for (std::size_t block = 0; block < row.size; block += block_size, cells += lanes) {
+    const std::size_t end = (std::min)(block + block_size, row.size);
+    for (std::size_t lane = 0; lane < lanes; lane += 2 * width) {
+      Doubles left = infinity;
+      Doubles right = infinity;
+      Doubles part = 0;
+      std::size_t at = block + lane;
+      for (; at + 2 * width <= end; at += lanes) {
+        const Doubles a = Doubles::load(row.costs + at) + Doubles::load(row.prices + at);
+        const Doubles b =
+            Doubles::load(row.costs + at + width) + Doubles::load(row.prices + at + width);
+        left = minimum(a, left);
+        right = minimum(b, right);
+        part += a + b;
+      }
+      if (at < end) {
+        const auto a = row.values<Doubles>(at);
+        const auto b = row.values<Doubles>(at + width);
+        left = minimum(a, left);
+        right = minimum(b, right);
+        part += select(Doubles::Mask::first(end - at), a, 0) +
+                select(Doubles::Mask::first(end - (std::min)(at + width, end)), b, 0);
+      }
+      sum += part;
+      left.store(cells + lane);
+      right.store(cells + lane + width);
+      minimum(left, Doubles::load(lane_minima + lane)).store(lane_minima + lane);
+      minimum(right, Doubles::load(lane_minima + lane + width)).store(lane_minima + lane + width);
+    }
+  }
+  return (abs(sum) < infinity).all();
+}
+
+/// The greatest of the lanes' minima that has at most `rank` others below it.
+template <class Doubles>
+THRONG_KERNEL inline double ranked(const double* lane_minima, double rank) {
+  Doubles found = -infinity;
+  for (std::size_t lane = 0; lane < lanes; lane += 2 * Doubles::size) {
+    const auto left = Doubles::load(lane_minima + lane);
+    const auto right = Doubles::load(lane_minima + lane + Doubles::size);
+    Doubles below_left = 0;
+    Doubles below_right = 0;
+    for (std::size_t other = 0; other < lanes; ++other) {
+      below_left += select(left > lane_minima[other], Doubles(1), 0);
+      below_right += select(right > lane_minima[other], Doubles(1), 0);
+    }
+    found = maximum(found, maximum(select(below_left <= rank, left, -infinity),
+                                   select(below_right <= rank, right, -infinity)));
+  }
+  return found.greatest();
+}
+
+struct Cheapest {
+  std::size_t count;
+  double bound;  ///< The least value that was left out.
+  bool surely_finite;
+};
+
+/// Writes the places of all values below a bound, which is picked so that, ties apart, there are
+/// `wanted` of them or a few more. `cells` and `hits` are scratch for `cell_count` + 8 numbers.
+inline Cheapest find_cheapest(SimdLevel level, const PricedRow& priced, int wanted, double* cells,
+                              std::int64_t* hits, int* places) {
+  return simd::dispatch(level, [=]<class Isa>(Isa) THRONG_KERNEL {
+    using Doubles = simd::Pack<double, Isa>;
+    using Indices = simd::Pack<std::int64_t, Isa>;
+    const PricedRow row = priced;
+    std::array<double, lanes> lane_minima;
+    const bool finite = find_minima<Doubles>(row, cells, lane_minima.data());
+    const double bound = ranked<Doubles>(lane_minima.data(), wanted);
+
+    std::size_t hit_count = 0;
+    for (std::size_t cell = 0; cell < cell_count(row.size); cell += Doubles::size) {
+      const auto start = static_cast<std::int64_t>(cell / lanes * block_size + cell % lanes);
+      hit_count += (Indices::iota() + start)
+                       .compress_store(hits + hit_count, Doubles::load(cells + cell) < bound);
+    }
+    std::size_t count = 0;
+    for (std::size_t hit = 0; hit < hit_count; ++hit) {
+      const auto start = static_cast<std::size_t>(hits[hit]);
+      const std::size_t end = (std::min)(start + block_size - start % lanes, row.size);
+      for (std::size_t at = start; at < end; at += lanes) {
+        places[count] = static_cast<int>(at);
+        count += row.value(at) < bound ? 1U : 0U;
+      }
+    }
+    return Cheapest{count, bound + 0.0, finite};
+  });
+}
+
+/// Writes the first places, up to `most`, whose values lie from `low` to `high`, going once around
+/// the row from `start`. Returns how many.
+inline std::size_t find_between(SimdLevel level, const PricedRow& priced, double low, double high,
+                                std::size_t start, std::size_t most, int* places) {
+  return simd::dispatch(level, [=]<class Isa>(Isa) THRONG_KERNEL {
+    using Doubles = simd::Pack<double, Isa>;
+    PricedRow row = priced;
+    std::size_t count = 0;
+    for (std::size_t first = start, lap = 0; lap < 2; ++lap, first = 0, row.size = start) {
+      for (std::size_t at = first; at < row.size && count < most; at += Doubles::size) {
+        const auto values = row.values<Doubles>(at);
+        auto found = ((values >= low) & (values <= high)).bits();
+        for (; found != 0 && count < most; found &= found - 1) {
+          places[count++] = static_cast<int>(at) + std::countr_zero(found);
+        }
+      }
+    }
+    return count;
+  });
+}
+
+/// Where a search stands when it leaves a row: a column of value v is then
+/// `max(distance + (v - dual), least)` away, and is of no use at `most` or more.
+struct Reach {
+  double distance;
+  double dual;
+  double least;
+  double most;
+
+  template <class T>
+  [[nodiscard]] THRONG_KERNEL T to(const T& value) const {
+    using simd::maximum;
+    return maximum(T(least), T(distance) + (value - T(dual)));
+  }
+};
+
+/// Writes the places that the row brings nearer than `distances` has them. Returns how many.
+inline std::size_t find_nearer(SimdLevel level, const PricedRow& priced, const Reach& from,
+                               const double* distances, int* places) {
+  return simd::dispatch(level, [=]<class Isa>(Isa) THRONG_KERNEL {
+    using Doubles = simd::Pack<double, Isa>;
+    const PricedRow row = priced;
+    const Reach reach = from;
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < row.size; at += Doubles::size) {
+      const auto known = minimum(Doubles::load(distances + at), reach.most);
+      auto found = (reach.to(row.values<Doubles>(at)) < known).bits();
+      for (; found != 0; found &= found - 1) {
+        places[count++] = static_cast<int>(at) + std::countr_zero(found);
+      }
+    }
+    return count;
+  });
+}
+
+struct Inspection {
+  bool forbids = false;  ///< A cost is infinity.
+  bool invalid = false;  ///< A cost is NaN or minus infinity.
+};
+
+inline Inspection inspect(SimdLevel level, const double* costs, std::size_t size) {
+  return simd::dispatch(level, [=]<class Isa>(Isa) THRONG_KERNEL {
+    using Doubles = simd::Pack<double, Isa>;
+    auto forbids = Doubles::Mask::first(0);
+    auto invalid = forbids;
+    for (std::size_t at = 0; at < size; at += Doubles::size) {
+      const auto some = at + Doubles::size <= size ? Doubles::load(costs + at)
+                                                   : Doubles::load(costs + at, size - at, 0);
+      forbids = forbids | (some == infinity);
+      invalid = invalid | !(some > -infinity);
+    }
+    return Inspection{forbids.any(), invalid.any()};
+  });
+}
+
+}  // namespace throng::detail::matching

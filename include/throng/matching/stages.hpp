@@ -1,0 +1,310 @@
+#pragma once
+
+// One solve, as stages that can stop after any step:
+//
+//   survey    check the costs and make the shortlists
+//   census    if pairs are forbidden, count the rows that must be left out
+//   keep      seat the rows whose last column is still their best
+//   seat      seat those whose best column has room
+//   search    seat the rest by shortest paths; if that looks slow, hold an
+//   auction   for better prices, once, and go back to `keep`
+//
+// No choice here depends on the budget, the executor or the SIMD level.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <throng/core/budget.hpp>
+#include <throng/matching/auction.hpp>
+#include <throng/matching/census.hpp>
+#include <throng/matching/market.hpp>
+#include <throng/matching/path_search.hpp>
+#include <throng/matching/survey.hpp>
+
+namespace throng::detail::matching {
+
+class Stages {
+ public:
+  explicit Stages(const Context& context)
+      : market(context),
+        survey_(context.memory),
+        census_(context.memory),
+        search_(context.memory) {}
+
+  /// Starts on the problem that the market has been fitted to, from `last` if there is one.
+  void begin(const Standing* last, const CostChanges* changes) {
+    market.work = 0;
+    if (last == nullptr) {
+      begin_cold(Care::usual);
+      return;
+    }
+    static_cast<Standing&>(market) = *last;
+    care_ = Care::usual;
+    guessed_ = true;
+    auctioned_ = false;
+    stage_ = Stage::survey;
+    bool reopened = false;
+    for (int at = 0; at < market.outside; ++at) {
+      if (market.columns[at].capacity == 0) {
+        market.prices[at] = infinity;
+      } else if (market.prices[at] == infinity) {
+        market.prices[at] = market.level;
+        reopened = true;
+      }
+    }
+    if (changes == nullptr || reopened ||
+        (!changes->columns.empty() && !market.reader.view.can_flip())) {
+      survey_.begin(market);
+    } else {
+      survey_.begin(market, *changes);
+    }
+  }
+
+  /// Returns true when the market holds the optimum. With no meter, it runs to the end.
+  Result<bool> advance(Meter* meter) {
+    while (stage_ != Stage::done && (meter == nullptr || meter->allow())) {
+      const std::uint64_t before = market.work;
+      THRONG_TRY(run(meter == nullptr ? std::uint64_t{1} << 62U : piece));
+      if (meter != nullptr) {
+        meter->charge(market.work - before);
+      }
+    }
+    return stage_ == Stage::done;
+  }
+
+  Market market;
+
+ private:
+  enum class Stage : std::uint8_t { survey, census, keep, seat, search, auction, done };
+  /// Prices that were guessed can be far above the costs, and round them away. Then the solve
+  /// starts over with searches alone, whose prices are the least possible; if even those overflow,
+  /// with the costs scaled down.
+  enum class Care : std::uint8_t { usual, searches_only, scaled };
+
+  static constexpr std::uint64_t piece = 1024;
+
+  void begin_cold(Care care) {
+    market.reader.scale = care == Care::scaled ? 0x1p-128 : 1;
+    market.flipped = market.reader.view.flipped;
+    market.level = 0;
+    market.prices.resize(market.columns.size());
+    for (int at = 0; at <= market.outside; ++at) {
+      market.prices[at] = at < market.outside && market.columns[at].capacity == 0 ? infinity : 0;
+    }
+    market.column_of.assign(market.reader.view.rows, none);
+    market.cost_of.assign(market.reader.view.rows, 0);
+    market.lists.resize(market.reader.view.rows);
+    care_ = care;
+    guessed_ = false;
+    auctioned_ = care != Care::usual;
+    stage_ = Stage::survey;
+    survey_.begin(market);
+  }
+
+  /// Does about so many units of the present stage.
+  Result<> run(std::uint64_t units) {
+    const std::uint64_t until = market.work + units;
+    const auto ends = [&](const auto& step) {
+      while (market.work < until) {
+        if (step()) {
+          return true;
+        }
+      }
+      return false;
+    };
+    switch (stage_) {
+      case Stage::survey: {
+        const auto ended = survey_.step(market, units);
+        THRONG_TRY(ended);
+        if (*ended) {
+          begin_census();
+        }
+        break;
+      }
+      case Stage::census:
+        return ends([&] { return census_.step(market); }) ? end_census() : Result<>{};
+      case Stage::keep:
+      case Stage::seat:
+        ends([&] { return seat_next(); });
+        break;
+      case Stage::search:
+        return ends([&] { return search_step(); }) ? end_search() : Result<>{};
+      case Stage::auction:
+        if (ends([&] { return auction_.step(market); })) {
+          begin_seating();
+        }
+        break;
+      case Stage::done:
+        break;
+    }
+    return {};
+  }
+
+  void begin_census() {
+    if (market.forbids) {
+      census_.begin(market);
+      stage_ = Stage::census;
+      return;
+    }
+    std::int64_t seats = 0;
+    for (int at = 0; at < market.outside; ++at) {
+      seats += market.columns[at].capacity;
+    }
+    leave_out(static_cast<int>((std::max)(market.rows - seats, std::int64_t{0})));
+  }
+
+  Result<> end_census() {
+    if (const int column = census_.short_column(); column != none) {
+      return Error{ErrorCode::infeasible,
+                   "the minimums cannot all be met: too few rows may take column ", column,
+                   " or the columns that compete with it"};
+    }
+    leave_out(market.rows - census_.pairs());
+    return {};
+  }
+
+  void leave_out(int count) {
+    market.columns[market.outside] = {.capacity = count, .minimum = count};
+    double& price = market.prices[market.outside];
+    if (count == 0) {
+      price = infinity;
+    } else if (price == infinity) {
+      price = 0;
+    }
+    begin_seating();
+  }
+
+  /// Whether the costs that are in play are whole numbers.
+  [[nodiscard]] bool costs_are_whole() const {
+    const auto is_whole = [](double cost) {
+      return !(std::abs(cost) < 0x1p52) ||
+             static_cast<double>(static_cast<std::int64_t>(cost)) == cost;
+    };
+    return std::all_of(market.lists.begin(), market.lists.end(), [&](const Shortlist& list) {
+      return std::all_of(list.costs.begin(), list.costs.end(), is_whole);
+    });
+  }
+
+  void begin_seating() {
+    // With whole prices, all arithmetic on whole costs is exact.
+    whole_ = guessed_ && costs_are_whole();
+    if (whole_) {
+      market.level = std::ceil(market.level);
+      for (double& price : market.prices) {
+        price = std::ceil(price);
+      }
+    }
+    market.clear_seats();
+    stage_ = guessed_ ? Stage::keep : Stage::seat;
+    next_row_ = 0;
+  }
+
+  /// Returns true when the stage has changed.
+  bool seat_next() {
+    if (next_row_ == market.rows) {
+      next_row_ = 0;
+      stage_ = stage_ == Stage::keep ? Stage::seat : Stage::search;
+      if (stage_ == Stage::search) {
+        search_.fit(market);
+        overflowed_ = false;
+        search_units_ = 0;
+      }
+      return true;
+    }
+    const int row = next_row_++;
+    ++market.work;
+    if (stage_ == Stage::keep) {
+      keep(row);
+    } else if (market.column_of[row] == none) {
+      const Offer best = market.offer(row);
+      if (best.value < infinity && market.has_room(best.column)) {
+        market.seat(row, best.column, best.cost, best.second - best.cost);
+      } else {
+        market.waiting.push(row);
+      }
+    }
+    return false;
+  }
+
+  void keep(int row) {
+    const int at = std::exchange(market.column_of[row], none);
+    const double cost = market.cost_of[row];
+    if (at == none || !(cost + market.prices[at] < infinity) || !market.has_room(at)) {
+      return;
+    }
+    const double rounding = whole_ ? 0 : (std::abs(cost) + std::abs(market.prices[at])) * 0x1p-50;
+    const Offer best = market.offer(row, rounding);
+    if (cost + market.prices[at] <= best.value + rounding) {
+      market.seat(row, at, cost, (best.column == at ? best.second : best.value) - cost);
+    }
+  }
+
+  /// Returns true when the stage is over.
+  bool search_step() {
+    if (search_.under_way()) {
+      overflowed_ = !search_.step(market);
+      if (!search_.under_way()) {
+        search_units_ += (static_cast<double>(market.work - search_start_) - search_units_) / 8;
+      }
+      return overflowed_;
+    }
+    if (market.waiting.size() == 0 || auction_pays()) {
+      return true;
+    }
+    search_start_ = market.work;
+    search_.begin(market, market.waiting.pop());
+    return false;
+  }
+
+  /// Searches grow longer as seats fill, so those to come cost at least as much as the latest.
+  [[nodiscard]] bool auction_pays() const {
+    const double auction_units =
+        market.rows * (100 + 0.5 * static_cast<double>(market.reader.units())) + 4000;
+    return !auctioned_ &&
+           search_units_ * static_cast<double>(market.waiting.size()) > auction_units;
+  }
+
+  Result<> end_search() {
+    if (!overflowed_ && market.waiting.size() > 0) {
+      auction_.begin(market, costs_are_whole());
+      auctioned_ = true;
+      guessed_ = true;
+      stage_ = Stage::auction;
+    } else if (!overflowed_ && (!guessed_ || prices_are_modest())) {
+      stage_ = Stage::done;
+    } else if (care_ == Care::scaled) {
+      return Error{ErrorCode::invalid_argument, "the costs changed during the solve"};
+    } else {
+      begin_cold(guessed_ ? Care::searches_only : Care::scaled);
+    }
+    return {};
+  }
+
+  [[nodiscard]] bool prices_are_modest() const {
+    double chosen = 0;
+    double highest = 0;
+    for (int row = 0; row < market.rows; ++row) {
+      chosen += std::abs(market.cost_of[row]);
+      highest = (std::max)(highest, std::abs(market.prices[market.column_of[row]]));
+    }
+    return highest <= (std::min)(256 * chosen, whole_ && chosen < 0x1p50 ? 0x1p51 : highest_price);
+  }
+
+  Survey survey_;
+  Census census_;
+  PathSearch search_;
+  Auction auction_;
+  std::uint64_t search_start_ = 0;
+  double search_units_ = 0;  ///< A running mean over the latest searches.
+  int next_row_ = 0;
+  Stage stage_ = Stage::done;
+  Care care_ = Care::usual;
+  bool guessed_ = false;  ///< The prices came from an auction or an earlier solve.
+  bool auctioned_ = false;
+  bool whole_ = false;
+  bool overflowed_ = false;
+};
+
+}  // namespace throng::detail::matching

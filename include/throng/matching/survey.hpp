@@ -1,0 +1,193 @@
+#pragma once
+
+// The one pass that sees every cost, or every changed one: it refuses bad costs, notes whether any
+// pair is forbidden, and makes the shortlists.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory_resource>
+#include <throng/core/executor.hpp>
+#include <throng/core/result.hpp>
+#include <throng/matching/market.hpp>
+#include <throng/matching/problem.hpp>
+
+namespace throng::detail::matching {
+
+class Survey {
+ public:
+  explicit Survey(std::pmr::memory_resource* memory)
+      : findings_(memory), rows_(memory), columns_(memory), costs_(memory), gains_(memory) {}
+
+  void begin(Market& market) {
+    findings_.assign(market.scanners.size(), {});
+    market.forbids = market.reader.view.kind == CostView::Kind::sparse;
+    whole_ = true;
+    next_ = 0;
+  }
+
+  /// Looks only at these rows and columns, which are in the market's own orientation.
+  void begin(Market& market, const CostChanges& changes) {
+    findings_.assign(market.scanners.size(), {});
+    rows_.assign(changes.rows.begin(), changes.rows.end());
+    columns_.assign(changes.columns.begin(), changes.columns.end());
+    whole_ = false;
+    next_ = 0;
+  }
+
+  /// Does about so many units more. Returns true at the end.
+  Result<bool> step(Market& market, std::uint64_t units) {
+    if (whole_) {
+      const auto count = (units / market.reader.units() / CostReader::tile + 1) * CostReader::tile;
+      const std::size_t first = next_;
+      next_ += static_cast<std::size_t>(
+          (std::min<std::uint64_t>)(count, market.reader.view.rows - first));
+      THRONG_TRY(read_rows(market, first, next_));
+      return next_ == market.reader.view.rows;
+    }
+    if (next_ < rows_.size()) {
+      const auto row = static_cast<std::size_t>(rows_[next_++]);
+      THRONG_TRY(read_rows(market, row, row + 1));
+    } else if (next_ < rows_.size() + columns_.size()) {
+      THRONG_TRY(read_column(market, columns_[next_++ - rows_.size()]));
+    }
+    return next_ == rows_.size() + columns_.size();
+  }
+
+ private:
+  struct Finding {
+    std::size_t bad_row = SIZE_MAX;
+    bool forbids = false;
+  };
+
+  Result<> read_rows(Market& market, std::size_t first, std::size_t last) {
+    const CostReader& reader = market.reader;
+    const auto grain = static_cast<std::size_t>(4096 / reader.units() / CostReader::tile + 1);
+    parallel_for(
+        market.context.executor, last - first, grain * CostReader::tile,
+        [&](std::size_t begin, std::size_t end, std::size_t worker) {
+          reader.read_each(
+              first + begin, first + end, market.scanners[worker].buffer.data(),
+              [&](std::size_t row, const Row& costs) { take_row(market, row, costs, worker); });
+        });
+    market.work += (last - first) * reader.units();
+    std::size_t bad_row = SIZE_MAX;
+    for (const Finding& finding : findings_) {
+      bad_row = (std::min)(bad_row, finding.bad_row);
+      market.forbids |= finding.forbids;
+    }
+    return bad_row == SIZE_MAX ? Result<>{} : explain(market, bad_row);
+  }
+
+  void take_row(Market& market, std::size_t row, const Row& costs, std::size_t worker) {
+    Inspection seen{.invalid = stray_entry(market, costs) < costs.size};
+    if (!seen.invalid && !market.scanners[worker].choose(costs, market.prices.data(),
+                                                         market.home(row), market.lists[row])) {
+      seen = inspect(market.context.simd, costs.costs, costs.size);
+    }
+    Finding& finding = findings_[worker];
+    if (seen.invalid) {
+      finding.bad_row = (std::min)(finding.bad_row, row);
+    } else if (seen.forbids && !finding.forbids) {
+      finding.forbids = true;
+    }
+    if (const int column = market.column_of[row]; column != none && column != market.outside) {
+      market.cost_of[row] = cost_in(costs, column);
+    }
+  }
+
+  static double cost_in(const Row& row, int column) {
+    if (row.columns == nullptr) {
+      return row.costs[column];
+    }
+    double cost = infinity;
+    for (std::size_t at = 0; at < row.size; ++at) {
+      cost = row.columns[at] == column ? (std::min)(cost, row.costs[at]) : cost;
+    }
+    return cost;
+  }
+
+  /// The place of the first candidate that is no column, or the row's size.
+  static std::size_t stray_entry(const Market& market, const Row& row) {
+    for (std::size_t at = 0; row.columns != nullptr && at < row.size; ++at) {
+      if (row.columns[at] < 0 || row.columns[at] >= market.outside) {
+        return at;
+      }
+    }
+    return row.size;
+  }
+
+  static Error explain(Market& market, std::size_t row) {
+    const Row costs = market.read(static_cast<int>(row));
+    if (const std::size_t stray = stray_entry(market, costs); stray < costs.size) {
+      return {ErrorCode::invalid_argument,
+              "row ",
+              row,
+              " lists column ",
+              costs.columns[stray],
+              ", but there are ",
+              market.outside,
+              " columns"};
+    }
+    int place = 0;
+    while (static_cast<std::size_t>(place) + 1 < costs.size && costs.costs[place] > -infinity) {
+      ++place;
+    }
+    return bad_cost(market, static_cast<int>(row), costs.column(place), costs.costs[place]);
+  }
+
+  static Error bad_cost(const Market& market, int row, int column, double cost) {
+    return {ErrorCode::invalid_argument,   "the cost at row ",
+            market.flipped ? column : row, ", column ",
+            market.flipped ? row : column, cost < 0 ? " is minus infinity" : " is NaN"};
+  }
+
+  /// Prices a changed column so that just as many rows want it as it has seats.
+  Result<> read_column(Market& market, int column) {
+    costs_.resize(market.reader.view.rows);
+    gains_.clear();
+    gains_.reserve(costs_.size());
+    for (std::size_t row = 0; row < costs_.size(); ++row) {
+      costs_[row] = market.reader.cell(row, static_cast<std::size_t>(column));
+    }
+    for (int row = 0; row < market.rows; ++row) {
+      if (!(costs_[row] > -infinity)) {
+        return bad_cost(market, row, column, costs_[row]);
+      }
+      market.forbids |= costs_[row] == infinity;
+      if (const double gain = market.dual(row) - costs_[row]; std::abs(gain) < infinity) {
+        gains_.push_back(gain);
+      }
+    }
+    if (const auto seats = static_cast<std::size_t>(market.columns[column].capacity); seats > 0) {
+      if (seats <= gains_.size()) {
+        std::nth_element(gains_.data(), &gains_[seats - 1], gains_.data() + gains_.size(),
+                         std::greater{});
+        market.prices[column] = gains_[seats - 1] + 0.0;
+      }
+    }
+    for (int row = 0; row < market.rows; ++row) {
+      Shortlist& list = market.lists[row];
+      for (std::size_t at = 0; at < Shortlist::size; ++at) {
+        list.costs[at] = list.columns[at] == column ? infinity : list.costs[at];
+      }
+      list.admit(column, costs_[row], market.prices.data());
+      if (market.column_of[row] == column) {
+        market.cost_of[row] = costs_[row];
+      }
+    }
+    market.work += costs_.size() * Market::list_units;
+    return {};
+  }
+
+  Buffer<Finding> findings_;  ///< One for each worker.
+  Buffer<int> rows_;
+  Buffer<int> columns_;
+  Table<double> costs_;
+  Buffer<double> gains_;
+  std::size_t next_ = 0;
+  bool whole_ = true;
+};
+
+}  // namespace throng::detail::matching

@@ -1,0 +1,1 @@
+throng_add_tests(matching DATA NEEDS peer::lemon lemon_test.cpp)

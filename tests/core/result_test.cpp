@@ -42,7 +42,9 @@ TEST_CASE("lines end in LF, CRLF or CR, after an optional byte order mark") {
 
 TEST_CASE("a number must fill its text") {
   CHECK(throng::detail::parse_number<double>("-1.5e2").value_or(0) == -150);
-  CHECK_FALSE(throng::detail::parse_number<double>("0,8").has_value());
+  for (const char* text : {"0,8", "", "1e", "1.2.3", "nan", "0x10", "1e999"}) {
+    CHECK_FALSE(throng::detail::parse_number<double>(text).has_value());
+  }
   CHECK_FALSE(throng::detail::parse_number<int>("99999999999").has_value());
   CHECK_FALSE(throng::detail::parse_number<int>("").has_value());
 }

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <charconv>
+#include <concepts>
 #include <cstddef>
+#include <locale>
 #include <optional>
+#include <sstream>
+#include <string>
 #include <string_view>
 #include <system_error>
-#include <type_traits>
 #include <throng/core/result.hpp>
 
 namespace throng::detail {
@@ -48,14 +51,25 @@ class Lines {
 };
 
 /// The number that the whole of `text` spells, if it does.
-template <class Number>
-  requires std::is_arithmetic_v<Number>
+template <std::integral Number>
 std::optional<Number> parse_number(std::string_view text) {
   Number number{};
   const char* last = text.data() + text.size();
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the end is passed too
   const auto [end, error] = std::from_chars(text.data(), last, number);
   return error == std::errc{} && end == last ? std::optional(number) : std::nullopt;
+}
+
+/// Finite decimal numbers only. By a stream, since libc++ before 20 has no `from_chars` for these.
+template <std::floating_point Number>
+std::optional<Number> parse_number(std::string_view text) {
+  if (text.find_first_not_of("0123456789+-.eE") != std::string_view::npos) {
+    return std::nullopt;
+  }
+  std::istringstream stream{std::string(text)};
+  stream.imbue(std::locale::classic());
+  Number number{};
+  return stream >> number && stream.eof() ? std::optional(number) : std::nullopt;
 }
 
 constexpr char lower_case(char letter) {

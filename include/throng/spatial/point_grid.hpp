@@ -68,18 +68,19 @@ class PointGrid {
   Result<> for_each_neighborhood(T radius, const Fn& fn) {
     THRONG_TRY(detail::validate_radius(radius));
     prepare_scratch(most_points_in(layout_.around(typename Layout::Cell{}, radius)));
-    parallel_for(context_.executor, size(), 1024,
-                 [&](std::size_t next, std::size_t end, std::size_t worker) {
-                   Scratch& scratch = scratch_[worker];
-                   while (next < end) {
-                     const std::size_t answered = answer_batch(next, end, radius, scratch);
-                     for (std::size_t k = 0; k < answered; ++k) {
-                       fn(sorted_.indices[next + k],
-                          scratch.found.template view<M>(scratch.ends[k], scratch.ends[k + 1]));
-                     }
-                     next += answered;
-                   }
-                 });
+    const auto answer = [&](std::size_t next, std::size_t end, std::size_t worker) {
+      Scratch& scratch = scratch_[worker];
+      while (next < end) {
+        const std::size_t answered = answer_batch(next, end, radius, scratch);
+        for (std::size_t k = 0; k < answered; ++k) {
+          const Neighbors neighbors =
+              scratch.found.template view<M>(scratch.ends[k], scratch.ends[k + 1]);
+          fn(std::uint32_t{sorted_.indices[next + k]}, neighbors);
+        }
+        next += answered;
+      }
+    };
+    parallel_for(context_.executor, size(), 1024, answer);
     return {};
   }
 

@@ -1,0 +1,194 @@
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <memory_resource>
+#include <optional>
+#include <vector>
+#include <throng/targeting.hpp>
+#include "common/bench.hpp"
+#include "targeting/cities.hpp"
+
+namespace {
+using bench::CityPlan;
+using throng::AgentId;
+
+/// Distance again, but as a user would write it, so that the library cannot see into it.
+struct OwnDistance {
+  static constexpr bool rebalances = false;
+  static double cost(const throng::AgentView& agent, const throng::SpaceView& space) {
+    return agent.distance_to(space);
+  }
+};
+
+struct City {
+  explicit City(const CityPlan& plan, bool own_selector = false,
+                const throng::Context& context = {})
+      : town(context) {
+    work = own_selector ? *town.add_activity("work", OwnDistance{}) : *town.add_activity("work");
+    for (int poi = 0; poi < plan.poi_count; ++poi) {
+      add_poi(plan, poi, work);
+    }
+    for (const auto& [position, labels] : plan.agents()) {
+      agents.push_back(*town.add_agent({position, labels_of(labels), {work}}));
+    }
+  }
+
+  void add_poi(const CityPlan& plan, int poi, throng::ActivityId activity) {
+    throng::PoiOptions options{activity, plan.position(poi), {}};
+    for (const auto& [max, required, prohibited] : plan.spaces(poi)) {
+      options.spaces.push_back({0, max, labels_of(required), labels_of(prohibited)});
+    }
+    town.add_poi(options).value();
+  }
+
+  std::vector<throng::Label> labels_of(unsigned bits) {
+    std::vector<throng::Label> labels;
+    for (const char* name : {"Engineer", "Child", "Sick"}) {
+      if ((bits & 1U) != 0) {
+        labels.push_back(town.label(name));
+      }
+      bits >>= 1U;
+    }
+    return labels;
+  }
+
+  [[nodiscard]] double total_distance() const {
+    double total = 0;
+    for (const AgentId id : agents) {
+      const throng::AgentView agent = *town.view(id);
+      total += agent.target.poi ? agent.distance_to(*town.view(agent.target.poi)) : 0;
+    }
+    return total;
+  }
+
+  throng::Targeting town;
+  throng::ActivityId work;
+  std::vector<AgentId> agents;
+};
+
+/// The first update of a new city, with all its allocations.
+void time_cold(benchmark::State& state, const CityPlan& plan, bool own_selector) {
+  std::optional<City> city;
+  for (auto _ : state) {
+    state.PauseTiming();
+    city.emplace(plan, own_selector);
+    state.ResumeTiming();
+    city->town.update().value();
+  }
+  state.counters["answer"] = city->total_distance();
+}
+
+/// In each update a hundredth of the agents are dirty: half are kicked, and the kicks of half end.
+void time_dirty(benchmark::State& state, const CityPlan& plan) {
+  City city(plan);
+  city.town.update().value();
+  throng::Random random(3);
+  for (auto _ : state) {
+    city.town.advance(1).value();
+    for (std::size_t kicked = 0; kicked < city.agents.size() / 200; ++kicked) {
+      city.town.kick(city.agents[random.below(city.agents.size())], 1).value();
+    }
+    city.town.update().value();
+  }
+}
+
+void time_clean(benchmark::State& state, const CityPlan& plan) {
+  City city(plan);
+  city.town.update().value();
+  for (auto _ : state) {
+    city.town.advance(1.0 / 60).value();
+    benchmark::DoNotOptimize(city.town.update()->done);
+  }
+}
+
+class PeakResource : public std::pmr::memory_resource {
+ public:
+  std::size_t peak = 0;
+
+ private:
+  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
+    peak = std::max(peak, used_ += bytes);
+    return std::pmr::new_delete_resource()->allocate(bytes, alignment);
+  }
+  void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
+    used_ -= bytes;
+    std::pmr::new_delete_resource()->deallocate(block, bytes, alignment);
+  }
+  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
+    return this == &other;
+  }
+
+  std::size_t used_ = 0;
+};
+
+/// Frames of 2 ms: from cold until settled, and then 3,000 of play. In play all agents move at
+/// every frame, 100 change their minds about eating, and every 500 frames a shift starts or ends.
+void time_frames(benchmark::State& state) {
+  using Clock = std::chrono::steady_clock;
+  const CityPlan plan{"", 100'000, 4'500};
+  for (auto _ : state) {
+    PeakResource memory;
+    City city(plan, false, {.memory = &memory});
+    throng::Targeting& town = city.town;
+    town.add_activity("work", throng::PersistentAssignment{}).value();
+    const auto eat = *town.add_activity("eat");
+    town.set_order(std::array{eat, city.work}).value();
+    for (int poi = plan.poi_count; poi < 5'000; ++poi) {
+      city.add_poi(plan, poi, eat);
+    }
+    std::vector<double> frames;
+    const auto frame = [&] {
+      const auto start = Clock::now();
+      const bool done = town.update(throng::Budget::time(std::chrono::milliseconds(2)))->done;
+      frames.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
+      return done;
+    };
+    const auto report = [&](const std::string& phase) {
+      std::ranges::sort(frames);
+      state.counters[phase + "_frames"] = static_cast<double>(frames.size());
+      state.counters[phase + "_p99_ms"] = frames[frames.size() * 99 / 100];
+      state.counters[phase + "_worst_ms"] = frames.back();
+      frames.clear();
+    };
+    while (!frame()) {
+    }
+    report("cold");
+
+    throng::Random random(4);
+    const std::vector positions(town.positions().begin(), town.positions().end());
+    std::vector<AgentId> eating(2'000, city.agents.front());
+    for (std::size_t step = 1; step <= 3'000; ++step) {
+      town.set_positions(positions).value();
+      for (AgentId& eater : std::span(eating).subspan(step % 40 * 50, 50)) {
+        town.prefer(eater, eat, false).value();
+        eater = city.agents[random.below(city.agents.size())];
+        town.prefer(eater, eat).value();
+      }
+      for (std::size_t at = 0; step % 500 == 0 && at < city.agents.size(); ++at) {
+        town.prefer(city.agents[at], city.work, step % 1000 == 0).value();
+      }
+      frame();
+    }
+    report("play");
+    state.counters["peak_MB"] = static_cast<double>(memory.peak) / 1e6;
+  }
+}
+
+const bench::Cases throng_cases([] {
+  for (const CityPlan& plan : CityPlan::compared()) {
+    const auto cold = [=](auto& state) { time_cold(state, plan, false); };
+    bench::add("targeting/cold " + plan.title, "throng", cold);
+    bench::add("targeting/cold " + plan.title, "throng, a user's selector",
+               [=](auto& state) { time_cold(state, plan, true); });
+    bench::add("targeting/1% dirty " + plan.title, "throng",
+               [=](auto& state) { time_dirty(state, plan); });
+    bench::add("targeting/1% dirty " + plan.title, "our cold update", cold);
+  }
+  bench::add("targeting/clean 20,000, 13,000 waiting", "throng",
+             [](auto& state) { time_clean(state, {"", 20'000, 500, 14}); });
+  bench::add("targeting/clean 20,000, 13,000 waiting", "a city of 100",
+             [](auto& state) { time_clean(state, {"", 100, 5}); });
+  bench::add("targeting/frames 100,000 x 5,000", "throng", time_frames)->Iterations(1);
+});
+
+}  // namespace

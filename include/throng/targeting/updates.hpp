@@ -1,0 +1,146 @@
+#pragma once
+
+// `Targeting`: rounds and snapshots.
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <throng/targeting/city_archive.hpp>
+#include <throng/targeting/queries.hpp>
+#include <throng/targeting/targeting.hpp>
+
+namespace throng {
+
+inline Result<> Targeting::advance(double seconds) {
+  if (!(seconds >= 0) || !std::isfinite(now() + seconds)) {
+    return Error{ErrorCode::invalid_argument, "time cannot advance by ", seconds, " seconds"};
+  }
+  city_.now += seconds;
+  city_.end_kicks();
+  return {};
+}
+
+inline Result<Progress> Targeting::update(Budget budget) {
+  if (handed_over_) {
+    return Error{ErrorCode::invalid_state, "a round is with a worker: commit it before an update"};
+  }
+  if (redo_ > 0) {
+    Meter done_before(Budget::units(std::exchange(redo_, 0)));
+    round_.run(done_before);
+  }
+  Meter meter(budget);
+  Result<> outcome;
+  while (outcome && !settled()) {
+    if (!city_.round.open) {
+      if (!meter.allow()) {
+        break;
+      }
+      open_round();
+    }
+    const std::uint64_t before = meter.spent();
+    const bool ended = round_.run(meter);
+    city_.round.spent += meter.spent() - before;
+    if (!ended || (round_.outcome() && !meter.allow())) {
+      break;
+    }
+    outcome = publish();
+  }
+  if (!outcome) {
+    changes_.clear();
+    return outcome.error();
+  }
+  report_changes();
+  return meter.progress(settled());
+}
+
+inline bool Targeting::begin_round() {
+  if (settled() || handed_over_) {
+    return false;
+  }
+  if (!city_.round.open) {
+    open_round();
+  }
+  redo_ = 0;
+  handed_over_ = true;
+  return true;
+}
+
+inline Progress Targeting::work(Budget budget) {
+  if (!handed_over_) {
+    return {};
+  }
+  Meter meter(budget);
+  const bool ended = round_.run(meter);
+  work_done_.value = ended;
+  return meter.progress(ended);
+}
+
+inline Result<> Targeting::commit() {
+  if (handed_over_ && !can_commit()) {
+    return Error{ErrorCode::invalid_state, "the round's work is not done yet"};
+  }
+  work_done_.value = false;
+  changes_.clear();
+  if (std::exchange(handed_over_, false)) {
+    THRONG_TRY(publish());
+  }
+  report_changes();
+  return {};
+}
+
+inline void Targeting::open_round() {
+  city_.freeze();
+  round_.begin(city_.frozen(), city_.round.dirt);
+}
+
+inline Result<> Targeting::publish() {
+  if (const Result<>& outcome = round_.outcome(); !outcome) {
+    city_.abandon();
+    round_.forget();
+    return outcome.error().at("activity '", name(ActivityId{round_.activity()}), "'");
+  }
+  commit_(city_, round_.draft());
+  return {};
+}
+
+inline void Targeting::report_changes() {
+  changes_.clear();
+  changes_.reserve(city_.told.capacity());
+  city_.untold.for_each([&](std::uint32_t index) {
+    const Target held = target_at(city_.seating.targets[index], city_.pois);
+    if (const Target told = std::exchange(city_.told[index], held); told != held) {
+      changes_.push_back({city_.agents[index].id, city_.agents[index].handle, told, held});
+    }
+  });
+  city_.untold.clear();
+}
+
+inline Snapshot Targeting::save() const {
+  using detail::targeting::SavedCity;
+  return save_snapshot(SavedCity::format, SavedCity{&city_}, city_.memory);
+}
+
+inline std::uint64_t Targeting::state_hash() const {
+  using detail::targeting::SavedCity;
+  return hash_state(SavedCity::format, SavedCity{&city_});
+}
+
+inline Result<> Targeting::restore(std::span<const std::byte> bytes) {
+  if (handed_over_) {
+    return Error{ErrorCode::invalid_state, "a round is with a worker: commit it before a restore"};
+  }
+  detail::targeting::LoadedCity loaded(city_);
+  THRONG_TRY(load_snapshot(detail::targeting::SavedCity::format, bytes, loaded));
+  city_ = std::move(loaded.city);
+  changes_.clear();
+  round_.forget();
+  redo_ = city_.round.open ? city_.round.spent : 0;
+  if (city_.round.open) {
+    round_.begin(city_.frozen(), city_.round.dirt);
+  }
+  return {};
+}
+
+}  // namespace throng

@@ -18,6 +18,8 @@ endif()
 
 throng_find_peer(lemon lemon/network_simplex.h LIBRARIES lemon)
 find_package(assimp QUIET)
+find_package(TBB QUIET)
+find_package(OpenMP QUIET COMPONENTS CXX)
 
 # Adds every subfolder that has a CMakeLists.txt. Its build folder ends in .dir, which leaves the
 # plain name free for a program.

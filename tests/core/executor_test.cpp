@@ -1,27 +1,13 @@
-#include <algorithm>
 #include <atomic>
 #include <thread>
 #include <throng/core/thread_pool.hpp>
-#include "support/support.hpp"
+#include "support/executor_audit.hpp"
 
 namespace {
 
 TEST_CASE("every executor covers each item once, in whole grains, with distinct workers") {
   for (const auto& context : test::contexts()) {
-    for (const std::size_t count : {0U, 1U, 7U, 8U, 1000U, 100'003U}) {
-      std::vector<int> visits(count);
-      std::vector<std::atomic<int>> inside(context.executor.workers());
-      std::atomic<int> faults = 0;
-      parallel_for(context.executor, count, 7, [&](auto begin, auto end, auto worker) {
-        faults += ++inside.at(worker) != 1 || begin % 7 != 0 || begin >= end ? 1 : 0;
-        for (auto item = begin; item < end; ++item) {
-          ++visits.at(item);
-        }
-        --inside[worker];
-      });
-      CHECK(faults == 0);
-      CHECK(std::ranges::count(visits, 1) == count);
-    }
+    test::audit_executor(context.executor);
   }
 }
 

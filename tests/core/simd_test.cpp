@@ -90,11 +90,18 @@ struct PackAudit {
     using I = std::size_t;
     lanes(P::iota(), [](I i) { return i; });
     lanes(P::load(bytes.data()), [&](I i) { return bytes[i]; });
+    const auto signed_bytes = std::bit_cast<std::array<std::int8_t, 16>>(bytes);
+    lanes(P::load(signed_bytes.data()), [&](I i) { return signed_bytes[i]; });
     lanes(P::load(x.data(), count, 9), [&](I i) { return i < count ? x[i] : 9; });
     lanes(P::gather(x.data(), picks.data()), [&](I i) { return x[static_cast<I>(picks[i])]; });
     lanes(a.template slide<1>(b), [&](I i) { return i + 1 < P::size ? x[i + 1] : y[0]; });
 
-    std::array<T, 32> out = y;
+    alignas(64) std::array<T, 32> out = x;
+    simd::prefetch(out.data(), 1000);
+    b.stream(out.data());
+    simd::finish_streams();
+    lanes(b, [&](I i) { return out[i]; });
+    out = y;
     a.store(out.data(), P::Mask::from_bits(chosen));
     lanes(P::load(out.data()), [&](I i) { return is_chosen(i) ? x[i] : y[i]; });
     std::array<std::int16_t, 17> narrowed{};

@@ -24,14 +24,6 @@
 #include <throng/core/simd/array_pack.hpp>
 #endif
 
-/// Marks every function and lambda between `dispatch` and the packs. Clang flattens one level of
-/// calls only, and a body that is left out of line cannot inline its primitives.
-#ifdef __clang__
-#define THRONG_KERNEL __attribute__((always_inline))
-#else
-#define THRONG_KERNEL
-#endif
-
 /// Keeps a call out of a kernel, which otherwise inlines everything that it reaches.
 #ifdef __GNUC__
 #define THRONG_NOINLINE __attribute__((noinline))

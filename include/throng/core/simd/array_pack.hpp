@@ -76,6 +76,7 @@ class Pack {
       target[lane] = static_cast<To>((*this)[lane]);
     }
   }
+  void stream(T* target) const { store(target); }
   void store(T* target, const Mask& mask) const {
     for (std::size_t lane = 0; lane < size; ++lane) {
       if (mask[lane]) {

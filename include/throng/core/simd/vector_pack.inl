@@ -107,6 +107,44 @@ class Pack {
     return Pack(__builtin_convertvector(lanes, Vector<T>));
   }
 
+#if THRONG_PACK_BYTES > 16 || defined(__SSE2__)
+  /// The same for signed bytes, which GCC would widen one at a time.
+  THRONG_PRIMITIVE static Pack load(const std::int8_t* source)
+    requires(narrow || std::floating_point<T>)
+  {
+    __m128i bytes{};
+    if constexpr (size == 16) {
+      bytes = _mm_loadu_si128((const __m128i*)source);
+    } else {
+      std::conditional_t<size == 8, std::int64_t, std::int32_t> word = 0;
+      __builtin_memcpy(&word, source, size);
+      bytes = _mm_set_epi64x(0, word);
+    }
+#if THRONG_PACK_BYTES == 64
+    if constexpr (narrow) {
+      const auto words = (Words)_mm512_maskz_cvtepi8_epi32(0xFFFF, bytes);
+      return Pack(__builtin_convertvector(words, Vector<T>));
+    } else {
+      return Pack(_mm512_maskz_cvtepi32_pd(0xFF, _mm256_cvtepi8_epi32(bytes)));
+    }
+#elif THRONG_PACK_BYTES == 32
+    if constexpr (narrow) {
+      return Pack(__builtin_convertvector((Words)_mm256_cvtepi8_epi32(bytes), Vector<T>));
+    } else {
+      return Pack(_mm256_cvtepi32_pd(_mm_cvtepi8_epi32(bytes)));
+    }
+#else
+    const __m128i pairs = _mm_unpacklo_epi8(bytes, bytes);
+    const __m128i words = _mm_srai_epi32(_mm_unpacklo_epi16(pairs, pairs), 24);
+    if constexpr (narrow) {
+      return Pack(__builtin_convertvector((Words)words, Vector<T>));
+    } else {
+      return Pack(_mm_cvtepi32_pd(words));
+    }
+#endif
+  }
+#endif
+
   /// Touches only the first `count` numbers; the other lanes get `fill`.
   THRONG_PRIMITIVE static Pack load(const T* source, std::size_t count, T fill) {
 #if THRONG_PACK_BYTES == 64
@@ -142,6 +180,20 @@ class Pack {
     // Unlike memcpy, a typed store does not make the compiler reload every pointer afterwards.
     using Unaligned [[gnu::aligned(alignof(To))]] = Target;
     *(Unaligned*)target = __builtin_convertvector(native, Target);
+  }
+
+  /// Writes past the caches, to a target that is aligned to the pack's size. Call `finish_streams`
+  /// before another thread may read it.
+  THRONG_PRIMITIVE void stream(T* target) const {
+#if THRONG_PACK_BYTES == 64
+    _mm512_stream_si512((__m512i*)target, (__m512i)native);
+#elif THRONG_PACK_BYTES == 32
+    _mm256_stream_si256((__m256i*)target, (__m256i)native);
+#elif defined(__SSE2__)
+    _mm_stream_si128((__m128i*)target, (__m128i)native);
+#else
+    store(target);
+#endif
   }
 
   /// Writes the lanes where the mask is true, each in its own place.

@@ -1,0 +1,178 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <throng/diffusion/buffer.hpp>
+#include <throng/diffusion/grid_layout.hpp>
+#include <throng/diffusion/stencil.hpp>
+
+namespace throng {
+
+enum class Wall : std::int8_t {
+  none = 0,
+  insulate = -1,  ///< Nothing crosses: to its neighbors it counts as the neighbor itself.
+  absorb = -2,    ///< It holds zero, and swallows what flows in.
+};
+
+namespace detail {
+
+constexpr bool is_valid(Wall wall) { return wall >= Wall::absorb && wall <= Wall::none; }
+
+/// Walls and edges, reduced to what a kernel needs: how many of its neighbors each open cell
+/// exchanges with. A wall has its negative `Wall` value in place of a count.
+template <Stencil S>
+class Links {
+ public:
+  /// The place that a neighbor's offset leads to.
+  struct Neighbor {
+    Wall wall;  ///< Past an edge, the kind of wall that the edge acts as.
+    GridSite site;
+    bool inside;
+  };
+
+  explicit Links(std::pmr::memory_resource* memory) : counts_(memory) {}
+
+  void reset(const GridLayout& layout) {
+    layout_ = layout;
+    counts_.assign(layout.plane_size() * planes, static_cast<std::int8_t>(Wall::insulate));
+    assign([](GridSite /*site*/) { return Wall::none; });
+  }
+
+  /// Counts among the stencil's first four neighbors, and among the rest.
+  [[nodiscard]] const std::int8_t* first() const { return counts_.data(); }
+  [[nodiscard]] const std::int8_t* more() const { return first() + second_plane(); }
+
+  [[nodiscard]] bool open(std::size_t index) const { return counts_[index] >= 0; }
+  [[nodiscard]] Wall wall(std::size_t index) const {
+    return open(index) ? Wall::none : static_cast<Wall>(counts_[index]);
+  }
+
+  [[nodiscard]] Neighbor locate(GridSite site) const {
+    Wall past = Wall::none;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      site[axis] = layout_.fold(axis, site[axis]);
+      if (site[axis] < 0 && past != Wall::insulate) {
+        past = layout_.edges[axis] == Edge::absorb ? Wall::absorb : Wall::insulate;
+      }
+    }
+    const bool inside = past == Wall::none;
+    return {inside ? wall(layout_.index(site)) : past, site, inside};
+  }
+
+  [[nodiscard]] Neighbor neighbor(GridSite site, std::size_t which) const {
+    const GridSite offset = to_site<S::dim>(S::offsets(site[2] % 2 != 0)[which]);
+    return locate({site[0] + offset[0], site[1] + offset[1], site[2] + offset[2]});
+  }
+
+  void set(GridSite site, Wall kind) {
+    counts_[layout_.index(site)] = static_cast<std::int8_t>(kind);
+    recount(site);
+    wrap_margins(site);
+    for (std::size_t which = 0; which < S::size; ++which) {
+      if (const Neighbor next = neighbor(site, which); next.inside) {
+        recount(next.site);
+        wrap_margins(next.site);
+      }
+    }
+  }
+
+  /// Gives every cell the wall `wall_at(site)`.
+  void assign(const auto& wall_at) {
+    for_each_line([&](GridSite site) {
+      std::int8_t* line = &counts_[layout_.index(site)];
+      for (const int width = layout_.extent[0]; site[0] < width; ++site[0]) {
+        line[site[0]] = static_cast<std::int8_t>(wall_at(site));
+      }
+    });
+    for_each_line([&](GridSite start) { recount_line(start); });
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    if constexpr (Archive::loading) {
+      assign([&](GridSite /*site*/) {
+        Wall kind{};
+        archive(kind);
+        return archive.require(is_valid(kind), "a wall is of no known kind") ? kind : Wall::none;
+      });
+    } else {
+      std::array<Wall, 256> run{};
+      for_each_line([&](GridSite start) {
+        for (std::size_t x = 0; x < layout_.width(); x += run.size()) {
+          const std::size_t count = (std::min)(run.size(), layout_.width() - x);
+          for (std::size_t k = 0, at = layout_.index(start) + x; k < count; ++k) {
+            run[k] = wall(at + k);
+          }
+          archive.elements(std::span(run).first(count));
+        }
+      });
+    }
+  }
+
+ private:
+  static constexpr std::size_t planes = S::size > 4 ? 2 : 1;
+
+  [[nodiscard]] std::size_t second_plane() const { return (planes - 1) * layout_.plane_size(); }
+
+  void for_each_line(const auto& fn) const {
+    for (int slice = 0; slice < layout_.extent[2]; ++slice) {
+      for (int row = 0; row < layout_.extent[1]; ++row) {
+        fn(GridSite{0, row, slice});
+      }
+    }
+  }
+
+  void wrap_margins(GridSite site) {
+    for (std::size_t plane = 0; plane < planes; ++plane) {
+      layout_.wrap_margins(&counts_[plane * second_plane()], layout_.line(site[1], site[2]));
+    }
+  }
+
+  void count_links(std::size_t index, const auto& insulated) {
+    std::array<int, 2> links{};
+    for (std::size_t which = 0; which < S::size; ++which) {
+      links[which / 4] += insulated(which) ? 0 : 1;
+    }
+    counts_[index] = open(index) ? static_cast<std::int8_t>(links[0]) : counts_[index];
+    if constexpr (planes == 2) {
+      counts_[second_plane() + index] = static_cast<std::int8_t>(links[1]);
+    }
+  }
+
+  void recount(GridSite site) {
+    count_links(layout_.index(site),
+                [&](std::size_t which) { return neighbor(site, which).wall == Wall::insulate; });
+  }
+
+  /// Between a line's two ends, each neighbor is a fixed distance away or always past an edge.
+  void recount_line(GridSite start) {
+    const int last = layout_.extent[0] - 1;
+    recount(start);
+    recount({last, start[1], start[2]});
+    if (last > 1) {
+      const GridSite second{1, start[1], start[2]};
+      std::array<Neighbor, S::size> around{};
+      std::array<const std::int8_t*, S::size> lines{};
+      for (std::size_t which = 0; which < S::size; ++which) {
+        around[which] = neighbor(second, which);
+        lines[which] = around[which].inside ? &counts_[layout_.index(around[which].site)] : nullptr;
+      }
+      for (std::size_t x = 0, at = layout_.index(second); x + 2 < layout_.width(); ++x) {
+        count_links(at + x, [&](std::size_t which) {
+          return (lines[which] != nullptr ? static_cast<Wall>(lines[which][x])
+                                          : around[which].wall) == Wall::insulate;
+        });
+      }
+    }
+    wrap_margins(start);
+  }
+
+  GridLayout layout_;
+  LineBuffer<std::int8_t> counts_;
+};
+
+}  // namespace detail
+}  // namespace throng

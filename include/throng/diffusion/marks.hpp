@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <throng/diffusion/buffer.hpp>
+#include <throng/diffusion/field_options.hpp>
+#include <throng/diffusion/grid_layout.hpp>
+
+namespace throng::detail {
+
+/// What sets one cell of a layer apart.
+template <class T>
+struct Mark {
+  T lambda = 1;
+  T feed = 0;  ///< Added in each step, or if pinned the value held.
+  bool pinned = false;
+
+  friend bool operator==(const Mark&, const Mark&) = default;
+  void serialize(auto& archive) { archive(lambda, feed, pinned); }
+};
+
+/// The marks of a layer, as planes that exist from the first mark on. Kernels read them only for
+/// lines that have one.
+template <class T>
+struct Marks {
+  LineBuffer<T> lambda;
+  LineBuffer<T> feed;
+  LineBuffer<std::int8_t> pinned;
+  LineBuffer<std::uint32_t> in_line;
+
+  Marks(const GridLayout& layout, std::pmr::memory_resource* memory)
+      : lambda(memory), feed(memory), pinned(memory), in_line(layout.lines() + 2, 0, memory) {}
+
+  [[nodiscard]] Mark<T> at(std::size_t index) const {
+    return lambda.empty() ? Mark<T>{} : Mark<T>{lambda[index], feed[index], pinned[index] != 0};
+  }
+
+  void set(const GridLayout& layout, GridSite site, const Mark<T>& mark) {
+    const std::size_t index = layout.index(site);
+    if (mark == at(index)) {
+      return;
+    }
+    if (lambda.empty()) {
+      lambda.assign(layout.plane_size(), 1);
+      feed.assign(layout.plane_size(), 0);
+      pinned.assign(layout.plane_size(), 0);
+    }
+    const std::size_t line = layout.line(site[1], site[2]);
+    in_line[line] += mark == Mark<T>{} ? 0U : 1U;
+    in_line[line] -= at(index) == Mark<T>{} ? 0U : 1U;
+    lambda[index] = mark.lambda;
+    feed[index] = mark.feed;
+    pinned[index] = mark.pinned ? 1 : 0;
+    if (site[0] < GridLayout::margin || site[0] >= layout.extent[0] - GridLayout::margin) {
+      layout.wrap_margins(lambda.data(), line);
+      layout.wrap_margins(feed.data(), line);
+      layout.wrap_margins(pinned.data(), line);
+    }
+  }
+
+  /// Each line is stored as its number of marks, then the x and the mark of each.
+  template <class Archive>
+  void transfer(Archive& archive, const GridLayout& layout) {
+    for (std::size_t line = 1; line <= layout.lines(); ++line) {
+      std::uint32_t left = in_line[line];
+      archive(left);
+      if constexpr (Archive::loading) {
+        for (; left > 0 && archive.ok(); --left) {
+          load_one(archive, layout, line);
+        }
+      } else {
+        for (std::int32_t x = 0; left > 0; ++x) {
+          if (const Mark<T> mark = at(layout.index(line, x)); mark != Mark<T>{}) {
+            archive(x, mark);
+            --left;
+          }
+        }
+      }
+    }
+  }
+
+ private:
+  void load_one(auto& archive, const GridLayout& layout, std::size_t line) {
+    std::int32_t x = 0;
+    Mark<T> mark;
+    archive(x, mark);
+    if (archive.require(x >= 0 && x < layout.extent[0] && mark.lambda >= 0 &&
+                            mark.lambda <= T{max_field_lambda} &&
+                            std::abs(mark.feed) <= max_field_value<T>,
+                        "a lambda or a source is out of range")) {
+      set(layout, layout.site(layout.index(line, x)), mark);
+    }
+  }
+};
+
+}  // namespace throng::detail

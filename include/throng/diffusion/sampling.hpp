@@ -1,0 +1,123 @@
+#pragma once
+
+// A field between its cells. Positions are in cell widths, from the center of the first cell.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <throng/core/result.hpp>
+#include <throng/core/vec.hpp>
+#include <throng/diffusion/field.hpp>
+
+namespace throng {
+
+/// The position of a cell's center: its own coordinates, except in a hex grid.
+template <Stencil S, std::floating_point T = float>
+Vec<T, S::dim> center_of(const Vec<int, S::dim>& cell) {
+  Vec<T, S::dim> center = cell.template cast<T>();
+  center[0] += S::staggered && cell[1] % 2 != 0 ? T{0.5} : T{0};
+  center[1] *= static_cast<T>(row_spacing<S>);
+  return center;
+}
+
+namespace detail {
+
+/// Calls `use(site, weight)` for the corners of the square, cube or triangle of cell centers around
+/// a position. Sites may lie past an edge.
+template <Stencil S, class T>
+void for_each_corner(const GridLayout& layout, Vec<T, S::dim> position, const auto& use) {
+  position[1] /= static_cast<T>(row_spacing<S>);
+  GridSite low{};
+  std::array<T, 3> share{};
+  for (int axis = 0; axis < S::dim; ++axis) {
+    const std::size_t own = axis == S::dim - 1 ? 2 : static_cast<std::size_t>(axis);
+    const auto size = static_cast<T>(layout.extent[own]);
+    const T last = size - (S::staggered && axis == 0 ? T{0.5} : T{1});
+    // fmod is exact, and so the same everywhere.
+    const T at = layout.wraps(own) ? std::fmod(position[axis], size)
+                                   : std::clamp(position[axis], T{0}, last);
+    low[own] = static_cast<int>(at) - (at < 0 ? 1 : 0);
+    share[own] = at - static_cast<T>(low[own]);
+  }
+  if constexpr (S::staggered) {
+    // Sheared so that the two rows line up, a rhombus is two triangles.
+    const int odd = low[2] & 1;
+    const T along = share[0] - (static_cast<T>(odd) + share[2]) / 2;
+    const int x = low[0] - (along < 0 ? 1 : 0);
+    const T across = along < 0 ? along + 1 : along;
+    const T excess = across + share[2] - 1;
+    use(GridSite{x + 1, 0, low[2]}, excess < 0 ? across : 1 - share[2]);
+    use(GridSite{x + odd, 0, low[2] + 1}, excess < 0 ? share[2] : 1 - across);
+    use(excess < 0 ? GridSite{x, 0, low[2]} : GridSite{x + odd + 1, 0, low[2] + 1},
+        std::abs(excess));
+  } else {
+    for_each_constant<std::size_t{1} << S::dim>([&](auto corner) {
+      constexpr GridSite far_side{corner & 1U, (corner >> 2U) & 1U, (corner >> 1U) & 1U};
+      const auto part = [&](std::size_t axis) {
+        return far_side[axis] != 0 ? share[axis] : 1 - share[axis];
+      };
+      use(GridSite{low[0] + far_side[0], low[1] + far_side[1], low[2] + far_side[2]},
+          part(0) * part(1) * part(2));
+    });
+  }
+}
+
+/// The weighted mean of `value_at(neighbor)` over the corners that do not insulate.
+template <class Value, class T, Stencil S, class Rule>
+Result<Value> interpolate(const Field<T, S, Rule>& field, const Vec<T, S::dim>& position, int layer,
+                          const Value& zero, const auto& value_at) {
+  THRONG_TRY(field.values(layer));
+  if (!is_finite(position)) {
+    return Error{ErrorCode::invalid_argument, "a position must be finite"};
+  }
+  Value sum = zero;
+  T total = 0;
+  for_each_corner<S>(FieldAccess::layout(field), position, [&](GridSite site, T weight) {
+    const auto corner = FieldAccess::links(field).locate(site);
+    total += corner.wall == Wall::insulate ? 0 : weight;
+    if (corner.wall == Wall::none) {
+      const Value term = value_at(FieldAccess::plane(field, layer), corner.site) * weight;
+      sum += term;
+    }
+  });
+  return total > 0 ? Value(sum / total) : zero;
+}
+
+}  // namespace detail
+
+/// The value at a position, interpolated linearly. Insulating walls are left out of the mean, and a
+/// position past an edge that does not wrap is moved to it.
+template <class T, Stencil S, class Rule>
+Result<T> sample(const Field<T, S, Rule>& field, const typename Field<T, S, Rule>::Point& position,
+                 int layer = 0) {
+  return detail::interpolate(field, position, layer, T{0}, [&](const T* plane, auto site) {
+    return plane[detail::FieldAccess::layout(field).index(site)];
+  });
+}
+
+/// The rise for each unit of length: central differences at the cells around a position,
+/// interpolated, so that it has no jumps.
+template <class T, Stencil S, class Rule>
+Result<Vec<T, S::dim>> gradient(const Field<T, S, Rule>& field,
+                                const typename Field<T, S, Rule>::Point& position, int layer = 0) {
+  using Point = Vec<T, S::dim>;
+  const detail::GridLayout& layout = detail::FieldAccess::layout(field);
+  const auto slope_at = [&](const T* plane, detail::GridSite site) {
+    const T own = plane[layout.index(site)];
+    Point sum = Point::Zero();
+    T moment = 0;
+    detail::for_each_constant<S::size>([&](auto which) {
+      const auto next = detail::FieldAccess::links(field).neighbor(site, which);
+      const T value = next.wall == Wall::none ? plane[layout.index(next.site)] : 0;
+      const Point direction = center_of<S, T>(
+          detail::to_cell<S::dim>(detail::to_site<S::dim>(S::offsets(false)[which])));
+      const Point term = direction * (next.wall == Wall::insulate ? 0 : value - own);
+      sum += term;
+      moment += direction[0] * direction[0];
+    });
+    return Point(sum / moment);
+  };
+  return detail::interpolate(field, position, layer, Point(Point::Zero()), slope_at);
+}
+
+}  // namespace throng

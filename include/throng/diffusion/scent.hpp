@@ -1,0 +1,277 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <utility>
+#include <throng/core/budget.hpp>
+#include <throng/core/context.hpp>
+#include <throng/core/result.hpp>
+#include <throng/core/snapshot.hpp>
+#include <throng/diffusion/flood.hpp>
+#include <throng/diffusion/grid_map.hpp>
+#include <throng/diffusion/scent_medium.hpp>
+#include <throng/diffusion/scent_options.hpp>
+#include <throng/diffusion/scent_scene.hpp>
+#include <throng/diffusion/sweep.hpp>
+
+namespace throng {
+
+/// Diffusion for finding the way: any number of agents climb it to the goals, from any distance.
+/// Its edits are in `ScentScene`. Calls that are const may run on many threads at once.
+class Scent : public detail::ScentScene {
+ public:
+  /// Copies the map.
+  static Result<Scent> create(const GridMap& map, const ScentOptions& options = {},
+                              const Context& context = {}) {
+    THRONG_TRY(detail::validate(options));
+    GridMap copy = GridMap::create(map.size(), context.memory).value();
+    std::transform(map.walls().begin(), map.walls().end(), copy.walls().begin(),
+                   [](std::uint8_t wall) { return wall != 0; });
+    return Scent(std::move(copy), options, context);
+  }
+
+  // If the budget of one of the next three runs out, readers keep the last complete scent, and any
+  // of the three goes on with the same work until one is done.
+
+  /// Call this once in each tick. It floods if that is due, takes a plain step if goals have only
+  /// walked since the last flood, and otherwise does nothing.
+  Progress update(Budget budget = {}) {
+    return flood_due() ? flood(budget) : step(drifting() ? 1 : 0, budget);
+  }
+
+  /// Lays the scent anew over the whole map.
+  Progress flood(Budget budget = {}) {
+    if (!busy()) {
+      prepare(true);
+      flooding_ = true;
+      flood_.start(medium_);
+    }
+    return resume(budget);
+  }
+
+  /// Plain steps of the diffusion equation.
+  Progress step(int count = 1, Budget budget = {}) {
+    if (!busy() && count > 0) {
+      prepare(false);
+      sweep_.owe(count);
+    }
+    return resume(budget);
+  }
+
+  /// Whether budgeted work is unfinished.
+  [[nodiscard]] bool busy() const { return flooding_ || sweep_.owed() > 0; }
+
+  /// The steepest of eight moves up the scent, cutting no corner. A climber that is stuck makes the
+  /// next `update` a flood.
+  Result<ScentMove> climb(const Vec2i& from) {
+    THRONG_TRY(detail::require_in_grid(from, map().size()));
+    const ScentMove move = best_move<true>(from);
+    if (move.outcome == Climb::stuck && !flooding_) {
+      request_flood();
+    }
+    return move;
+  }
+
+  /// `climb`, for threads: whoever sees `stuck` must arrange for `request_flood`.
+  Result<ScentMove> uphill(const Vec2i& from) const {
+    THRONG_TRY(detail::require_in_grid(from, map().size()));
+    return best_move<true>(from);
+  }
+
+  /// The steepest move down the scent, which ends in the first corner. `flee` looks ahead.
+  Result<Vec2i> downhill(const Vec2i& from) const {
+    THRONG_TRY(detail::require_in_grid(from, map().size()));
+    return best_move<false>(from).to;
+  }
+
+  /// Calls `visit(cell)` for each cell on the way up from `from`, and says how the way ends.
+  template <std::invocable<const Vec2i&> Visit>
+  Result<ScentMove> trace(const Vec2i& from, Visit&& visit) const {
+    THRONG_TRY(detail::require_in_grid(from, map().size()));
+    for (ScentMove move = best_move<true>(from);; move = best_move<true>(move.to)) {
+      if (move.outcome != Climb::moving) {
+        return move;
+      }
+      visit(std::as_const(move.to));
+    }
+  }
+
+  /// The scent's base-2 logarithm, to within 0.09; it is 0 on a goal of strength 0. Minus infinity
+  /// where there is none, as in a wall or outside the map.
+  [[nodiscard]] double level(const Vec2i& cell) const {
+    const std::uint32_t value = map().open(cell) ? *place(cell) : 0;
+    return value < detail::wide::faintest
+               ? -std::numeric_limits<double>::infinity()
+               : (static_cast<double>(value) - detail::wide::one) / detail::wide::doubling;
+  }
+
+  /// After a flood, about the cost of the way to the best goal, less its strength; or infinity.
+  [[nodiscard]] double distance(const Vec2i& cell) const {
+    return 0 - level(cell) / halvings_per_cell();
+  }
+
+  [[nodiscard]] Snapshot save(
+      std::pmr::memory_resource* memory = std::pmr::get_default_resource()) const {
+    return save_snapshot(format, *this, memory);
+  }
+  [[nodiscard]] std::uint64_t state_hash() const { return hash_state(format, *this); }
+
+  Result<> restore(std::span<const std::byte> bytes) {
+    Scent loaded(GridMap::create({1, 1}, sweep_.context().memory).value(), {}, sweep_.context());
+    THRONG_TRY(load_snapshot(format, bytes, loaded));
+    *this = std::move(loaded);
+    return {};
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    Vec2i size = map().size();
+    ScentOptions settings = options();
+    std::int32_t owed = sweep_.owed();
+    archive(size, settings, owed);
+    if constexpr (Archive::loading) {
+      if (!allocate_for(archive, size, settings)) {
+        return;
+      }
+    }
+    archive(flooding_);
+    transfer(archive);
+    medium_.layout.transfer(archive, sweep_.front(0));
+    if (flooding_ || owed != 0) {
+      archive(medium_);
+    }
+    if constexpr (Archive::loading) {
+      archive.require(owed == 0 || (owed > 0 && !flooding_), "its unfinished work is out of range");
+      sweep_.owe(owed);
+      medium_.sort_seeds(flooding_);
+      flood_.start(medium_);
+    }
+  }
+
+ private:
+  static constexpr SnapshotFormat format{.kind = "scent", .version = 1};
+  static constexpr auto offsets = Square8::offsets(false);
+
+  Scent(GridMap own_map, const ScentOptions& settings, const Context& context)
+      : ScentScene(std::move(own_map), settings, context.memory),
+        medium_(context.memory),
+        sweep_(context),
+        flood_(context.memory) {
+    const detail::GridLayout layout(detail::to_site(map().size(), 1));
+    medium_.reset(layout, settings.diffusion, settings.decay);
+    sweep_.reset(layout, 1);
+  }
+
+  bool allocate_for(Reader& archive, const Vec2i& size, const ScentOptions& settings) {
+    const bool valid = detail::GridLayout::validate(detail::to_site(size, 1)).ok() &&
+                       detail::validate(settings).ok();
+    if (archive.require(valid, "its size or options are out of range") &&
+        archive.admit(static_cast<std::uint64_t>(size.prod()), 9) != 0) {
+      const Context context = sweep_.context();
+      *this = Scent(GridMap::create(size, context.memory).value(), settings, context);
+    }
+    return archive.ok();
+  }
+
+  void prepare(bool for_flood) {
+    freeze(medium_, for_flood, [&](detail::GridSite site) {
+      if (!for_flood) {
+        const std::size_t index = medium_.layout.index(site);
+        std::uint32_t& value = sweep_.front(0)[index];
+        value = medium_.links.open(index) || value < detail::wide::faintest ? value : 0;
+        sweep_.wake(0, site);
+      }
+    });
+  }
+
+  Progress resume(Budget budget) {
+    Meter meter(budget);
+    if (!flooding_) {
+      const auto kernel_of = [&](std::size_t /*group*/) { return detail::ScentKernel(medium_); };
+      sweep_.advance(kernel_of, meter, budget.unlimited());
+    } else if (flood_.advance(medium_, sweep_.back(0), sweep_.context().simd, meter)) {
+      sweep_.swap_planes();
+      sweep_.wake(0);
+      flooding_ = false;
+    }
+    return meter.progress(!busy());
+  }
+
+  [[nodiscard]] const std::uint32_t* place(const Vec2i& cell) const {
+    return sweep_.front(0) + medium_.layout.index(detail::to_site(cell));
+  }
+
+  /// Compares the rise in the logarithm for each unit of length.
+  template <bool Up>
+  [[nodiscard]] ScentMove best_move(const Vec2i& from) const {
+    const std::array<std::uint32_t, 8> around = reachable_values(from);
+    const std::int64_t here = map().open(from) ? *place(from) : 0;
+    const std::int64_t base = Up && has_cover() ? (std::max)(here, uncovered(from, around)) : here;
+    // The rise is in the high bits and the direction in the low ones, so there is no branch.
+    constexpr std::int64_t nowhere = (std::numeric_limits<std::int64_t>::min)();
+    std::int64_t best = nowhere;
+    detail::for_each_constant<8>([&](auto which) {
+      const std::int64_t value = around[which];
+      const std::int64_t slope = (Up ? value - base : base - value) * (which < 4 ? 181 : 128);
+      const bool better = value >= detail::wide::faintest && (Up ? value > here : value < here);
+      best = (std::max)(best, better ? slope * 8 + std::int64_t{7 - which} : nowhere);
+    });
+    if (best == nowhere) {
+      return {from, why_no_move(from, here)};
+    }
+    const StencilOffset offset = offsets[static_cast<std::size_t>(7 - (best & 7))];
+    return {{from.x() + offset.x, from.y() + offset.y}, Climb::moving};
+  }
+
+  /// The scent in the eight neighbors, with none where a wall is in the way.
+  [[nodiscard]] std::array<std::uint32_t, 8> reachable_values(const Vec2i& from) const {
+    const std::uint32_t* center = place(from);
+    const auto stride = static_cast<std::ptrdiff_t>(medium_.layout.stride);
+    std::array<std::uint32_t, 8> values{};
+    detail::for_each_constant<8>(
+        [&](auto which) { values[which] = center[offsets[which].y * stride + offsets[which].x]; });
+    if (flood_due() || busy()) {  // the scent may not know every wall yet
+      detail::for_each_constant<8>([&](auto which) {
+        const bool open = map().open({from.x() + offsets[which].x, from.y() + offsets[which].y});
+        values[which] = open ? values[which] : 0;
+      });
+    }
+    detail::for_each_constant<4>([&](auto corner) {
+      constexpr StencilOffset offset = offsets[4 + corner];
+      const std::uint32_t sides =
+          (std::min)(values[offset.x < 0 ? 0 : 1], values[offset.y < 0 ? 2 : 3]);
+      values[4 + corner] = sides >= detail::wide::faintest ? values[4 + corner] : 0;
+    });
+    return values;
+  }
+
+  /// The least that a cell would hold with nobody on it. From its own dark cell, a pursuer would
+  /// find every diagonal less steep.
+  [[nodiscard]] std::int64_t uncovered(const Vec2i& cell,
+                                       const std::array<std::uint32_t, 8>& around) const {
+    return std::int64_t{detail::wide::greatest_of_four(around.data())} + gain_of(cell) +
+           detail::wide::to_factor(options().diffusion);
+  }
+
+  [[nodiscard]] Climb why_no_move(const Vec2i& cell, std::int64_t value) const {
+    if (has_goal(cell)) {
+      return Climb::arrived;
+    }
+    if (value > detail::wide::faintest || flood_due() || flooding_) {
+      return Climb::stuck;
+    }
+    return value == detail::wide::faintest ? Climb::too_far : Climb::unreachable;
+  }
+
+  detail::ScentMedium medium_;
+  detail::Sweep<std::uint32_t, 2, 1> sweep_;
+  detail::Flood flood_;
+  bool flooding_ = false;
+};
+
+}  // namespace throng

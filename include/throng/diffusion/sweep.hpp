@@ -1,0 +1,175 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <throng/core/budget.hpp>
+#include <throng/core/context.hpp>
+#include <throng/core/simd.hpp>
+#include <throng/diffusion/activity.hpp>
+#include <throng/diffusion/buffer.hpp>
+#include <throng/diffusion/grid_layout.hpp>
+#include <throng/diffusion/wavefront.hpp>
+
+namespace throng::detail {
+
+/// Holds a grid's values and steps them. Layers are updated in groups of `Layers`. A pass reads the
+/// front planes, writes the back ones up to eight updates later, and ends by swapping the two.
+template <class T, int Dim, std::size_t Layers>
+class Sweep {
+ public:
+  explicit Sweep(const Context& context)
+      : context_(context),
+        planes_(context.memory),
+        scratch_(context.memory),
+        activity_(context.memory),
+        tasks_(context.memory) {}
+
+  void reset(const GridLayout& layout, std::size_t layers) {
+    layout_ = layout;
+    // A load waits for an earlier store whose address ends in the same 12 bits.
+    constexpr std::size_t page = 4096 / sizeof(T);
+    pitch_ = layout.plane_size();
+    pitch_ += pitch_ < 4 * page ? 0 : (page + page / 2 - pitch_ % page) % page;
+    planes_.assign(2 * layers * pitch_, 0);
+    activity_.assign(layers / Layers, Activity(layout, context_.memory));
+    tasks_.reserve(activity_.size() * activity_[0].size());
+    for (int depth = 2; depth <= Wave::max_depth; ++depth) {
+      const auto side = [&](std::size_t axis) {
+        return (std::min)((box_tiles(depth)[axis] + 1) * Activity::tile, layout.extent[axis]);
+      };
+      scratch_each_ = (std::max)(scratch_each_, Wave::scratch_size(side(0), side(1), depth));
+    }
+    scratch_.assign(scratch_each_ * context_.executor.workers(), 0);
+  }
+
+  [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] const GridLayout& layout() const { return layout_; }
+
+  [[nodiscard]] const T* front(std::size_t layer) const {
+    return &planes_[(2 * layer + front_) * pitch_];
+  }
+  /// Whoever writes to either plane wakes the cells that they wrote.
+  T* front(std::size_t layer) { return &planes_[(2 * layer + front_) * pitch_]; }
+  T* back(std::size_t layer) { return &planes_[(2 * layer + 1 - front_) * pitch_]; }
+  void swap_planes() { front_ = 1 - front_; }
+
+  void wake(std::size_t layer, GridSite site) { activity_[layer / Layers].wake(site); }
+  void wake(std::size_t layer) { activity_[layer / Layers].wake_all(); }
+
+  /// Steps that were asked for and are not yet in the front planes.
+  [[nodiscard]] std::int32_t owed() const { return owed_; }
+  void owe(std::int32_t steps) { owed_ = steps; }
+
+  /// Works on the steps owed, and returns whether they are done. `kernel_of(group)` gives a line
+  /// kernel, which has the number of updates in a step as `substeps`: 1, 2 or 4.
+  bool advance(const auto& kernel_of, Meter& meter, bool unlimited) {
+    while (owed_ > 0) {
+      if (pass_steps_ == 0) {
+        plan(kernel_of);
+      }
+      while (next_task_ < tasks_.size()) {
+        const std::size_t first = next_task_;
+        const std::size_t most = unlimited ? tasks_.size() : context_.executor.workers();
+        const std::uint64_t before = meter.spent();
+        while (next_task_ < (std::min)(first + most, tasks_.size()) &&
+               meter.allow(tasks_[next_task_].units())) {
+          ++next_task_;
+        }
+        if (next_task_ == first) {
+          return false;
+        }
+        run(kernel_of, first, meter.spent() - before);
+      }
+      swap_planes();
+      // With nothing awake, no later pass has anything to do either.
+      owed_ = tasks_.empty() ? 0 : owed_ - pass_steps_;
+      pass_steps_ = 0;
+    }
+    return true;
+  }
+
+ private:
+  using Wave = Wavefront<T, Dim, Layers>;
+
+  /// Planes larger than this are taken to be in main memory.
+  static constexpr std::size_t cache_bytes = std::size_t{32} << 20U;
+
+  struct Task {
+    GridBox box;
+    std::uint32_t group;
+    int depth;
+
+    [[nodiscard]] std::uint64_t units() const {
+      return box.volume() * Layers * static_cast<std::uint64_t>(depth) / 16;
+    }
+  };
+
+  /// The largest box, in tiles. A single update streams whole lines; more keep their rings in the
+  /// nearest caches, and are tall so that little is computed twice.
+  [[nodiscard]] GridSite box_tiles(int depth) const {
+    if (depth == 1) {
+      return {max_grid_side / Activity::tile, 1, Dim == 2 ? 2 : 1};
+    }
+    constexpr int ring_bytes = 96 * 1024;
+    const int bytes_a_tile = 2 * (depth + 1) * int{Layers * sizeof(T)} * Activity::tile;
+    return {(std::max)(ring_bytes / bytes_a_tile, 4), 1, Dim == 2 ? depth : 2};
+  }
+
+  void plan(const auto& kernel_of) {
+    pass_steps_ = owed_;
+    for (std::size_t group = 0; group < activity_.size(); ++group) {
+      pass_steps_ = (std::min)(pass_steps_, Wave::max_depth / kernel_of(group).substeps);
+    }
+    tasks_.clear();
+    next_task_ = 0;
+    for (std::uint32_t group = 0; group < activity_.size(); ++group) {
+      const int depth = pass_steps_ * kernel_of(group).substeps;
+      activity_[group].plan(box_tiles(depth),
+                            [&](const GridBox& box) { tasks_.push_back({box, group, depth}); });
+    }
+    if (layout_.wraps(0) && !tasks_.empty()) {
+      for (std::size_t layer = 0; layer < activity_.size() * Layers; ++layer) {
+        for (std::size_t line = 1; line <= layout_.lines(); ++line) {
+          layout_.wrap_margins(front(layer), line);
+        }
+      }
+    }
+  }
+
+  void run(const auto& kernel_of, std::size_t first, std::uint64_t units) {
+    constexpr std::uint64_t worth_sharing = 1 << 14;
+    parallel_for(units < worth_sharing ? ExecutorRef{} : context_.executor, next_task_ - first, 1,
+                 [&](std::size_t begin, std::size_t end, std::size_t worker) {
+                   for (std::size_t at = first + begin; at < first + end; ++at) {
+                     run_task(kernel_of(tasks_[at].group), tasks_[at], worker);
+                   }
+                 });
+  }
+
+  void run_task(const auto& kernel, const Task& task, std::size_t worker) {
+    const std::size_t layer = task.group * Layers;
+    simd::dispatch(context_.simd, [&](auto isa) THRONG_KERNEL {
+      const auto local = kernel;  // which no store can alias
+      Wave(layout_,
+           {front(layer), back(layer), 2 * pitch_, planes_.size() * sizeof(T) > cache_bytes},
+           task.box, task.depth, &scratch_[worker * scratch_each_])
+          .run(isa, local, activity_[task.group]);
+    });
+  }
+
+  Context context_;
+  GridLayout layout_;
+  LineBuffer<T> planes_;
+  LineBuffer<T> scratch_;
+  LineBuffer<Activity> activity_;  ///< Of each group.
+  LineBuffer<Task> tasks_;
+  std::size_t pitch_ = 0;
+  std::size_t front_ = 0;
+  std::size_t scratch_each_ = 0;
+  std::size_t next_task_ = 0;
+  std::int32_t owed_ = 0;
+  std::int32_t pass_steps_ = 0;  ///< Of the pass under way, if there is one.
+};
+
+}  // namespace throng::detail

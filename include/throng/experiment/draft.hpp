@@ -1,0 +1,189 @@
+#pragma once
+
+// What a sketch collects, before it is sorted and rounded into a frame.
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+#include <throng/core/name_table.hpp>
+#include <throng/core/random.hpp>
+#include <throng/experiment/frame_codec.hpp>
+#include <throng/experiment/look.hpp>
+
+namespace throng::detail::replay {
+
+enum class Role : std::uint8_t { agent, place, link, interaction, target, line, layer, plot };
+
+/// The columns that the page knows by number. A user's states are numbered after them.
+enum Builtin : std::uint32_t {
+  x, y, z, end_x, end_y, end_z, heading_x, heading_y, heading_z, tint, other, occupancy, capacity,
+  level, first_state
+};
+
+/// A state's code is four times its payload, plus its kind.
+enum StateKind : std::int64_t { missing, whole, real, text };
+
+using Point = std::array<double, 3>;
+
+/// Looks, state names and texts are stored once for a recording.
+struct Vocabulary {
+  explicit Vocabulary(std::pmr::memory_resource* memory)
+      : keys(memory), looks(memory), states(memory), texts(memory) {}
+
+  NameTable keys;  ///< Each look's role, as one byte, and then its name.
+  std::pmr::vector<Look> looks;
+  NameTable states;
+  NameTable texts;
+  std::size_t text_bytes = 0;
+  bool solid = false;  ///< Some position had three coordinates.
+
+  [[nodiscard]] Role role_of(std::uint32_t look) const { return static_cast<Role>(keys[look][0]); }
+  [[nodiscard]] std::string_view name_of(std::uint32_t look) const { return keys[look].substr(1); }
+
+  /// Whole numbers are exact below 2^46. Others keep 14 bits, which is four digits.
+  static std::int64_t code_of(double number) {
+    if (number == std::floor(number) && std::abs(number) < 0x1p46) {
+      return 4 * static_cast<std::int64_t>(number) + whole;
+    }
+    const std::uint64_t bits = std::isnan(number) ? 0x7FF8ULL << 48U : std::bit_cast<std::uint64_t>(number);
+    return 4 * static_cast<std::int64_t>(((bits >> 37U) + 1) / 2) + real;
+  }
+
+  std::int64_t code_of(std::string_view words) {
+    const std::uint32_t known = texts.size();
+    const std::uint32_t number = texts.intern(words);
+    text_bytes += number == known ? words.size() + 3 : 0;
+    return 4 * std::int64_t{number} + text;
+  }
+};
+
+/// One look's rows, in the order in which they were given.
+struct Draft {
+  Draft(std::uint32_t look, std::pmr::memory_resource* memory)
+      : table(look, memory), points(memory), ends(memory) {}
+
+  Table table;  ///< Its columns may be short, where the last rows lack a value.
+  std::pmr::vector<Point> points;
+  std::pmr::vector<Point> ends;  ///< Of lines.
+
+  /// Ids too long for the page are hashed.
+  static std::int64_t short_id(std::uint64_t id) {
+    return static_cast<std::int64_t>(id >> 47U == 0 ? id : Random(id).bits() >> 17U);
+  }
+
+  std::size_t add_row(std::uint64_t id) {
+    table.ids.push_back(short_id(id));
+    return table.ids.size() - 1;
+  }
+
+  void set(std::size_t row, std::uint32_t name, std::int64_t code) {
+    const auto found = std::ranges::find(table.columns, name, &Column::name);
+    Codes& codes = (found == table.columns.end() ? table.add_column(name) : *found).codes;
+    codes.resize((std::max)(codes.size(), row + 1));
+    codes[row] = code;
+  }
+
+  /// Sorts by id, and past `most` rows keeps a share that is the same ids in every frame.
+  /// Coordinates are rounded to about `precision`.
+  [[nodiscard]] Table finish(std::size_t most, double precision) const {
+    Table done(table.look, table.memory());
+    const auto order = choose_rows(most, done.sample);
+    done.rows = static_cast<std::uint32_t>(order.size());
+    for (const auto& [id, row] : order) {
+      done.ids.push_back(id);
+    }
+    for (const Column& column : table.columns) {
+      std::ranges::transform(order, done.add_column(column.name).codes.begin(), [&](Place place) {
+        return place.second < column.codes.size() ? column.codes[place.second] : 0;
+      });
+    }
+    add_coordinates(done, x, points, order, precision);
+    add_coordinates(done, end_x, ends, order, precision);
+    return done;
+  }
+
+ private:
+  using Place = std::pair<std::int64_t, std::size_t>;  ///< An id, and its row.
+
+  std::pmr::vector<Place> choose_rows(std::size_t most, std::uint32_t& sample) const {
+    while (table.ids.size() / sample > most) {
+      sample *= 2;
+    }
+    std::pmr::vector<Place> order(table.memory());
+    for (std::size_t row = 0; row < table.ids.size(); ++row) {
+      if (sample == 1 || Random(static_cast<std::uint64_t>(table.ids[row])).bits() % sample == 0) {
+        order.emplace_back(table.ids[row], row);
+      }
+    }
+    if (!std::ranges::is_sorted(order)) {
+      std::ranges::sort(order);
+    }
+    return order;
+  }
+
+  static void add_coordinates(Table& done, std::uint32_t first, std::span<const Point> from,
+                              std::span<const Place> order, double precision) {
+    double farthest = 0;
+    for (const Point& point : from) {
+      farthest = (std::max)({farthest, std::abs(point[0]), std::abs(point[1]), std::abs(point[2])});
+    }
+    const int unit = std::ilogb((std::max)({precision, farthest * 0x1p-46, 1e-300}));
+    const double scale = std::ldexp(1.0, -unit);
+    for (std::uint32_t axis = 0; axis < 3 && !from.empty(); ++axis) {
+      std::ranges::transform(order, done.add_column(first + axis, unit).codes.begin(),
+                             [&](Place place) { return std::llround(from[place.second][axis] * scale); });
+    }
+  }
+};
+
+/// The box that a camera should show.
+struct Bounds {
+  Point low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  Point high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+
+  void include(const Point& point) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      low[axis] = (std::min)(low[axis], point[axis]);
+      high[axis] = (std::max)(high[axis], point[axis]);
+    }
+  }
+
+  [[nodiscard]] double extent() const {
+    return (std::max)({high[0] - low[0], high[1] - low[1], high[2] - low[2], 0.0});
+  }
+
+  /// Leaves out strays: points farther from the middle 98% than that is wide.
+  void include_crowd(const std::pmr::vector<Point>& points) {
+    Bounds middle;
+    std::pmr::vector<double> values(points.get_allocator());
+    for (std::size_t axis = 0; axis < 3 && !points.empty(); ++axis) {
+      values.clear();
+      for (std::size_t row = 0; row < points.size(); row += points.size() / 512 + 1) {
+        values.push_back(points[row][axis]);
+      }
+      std::ranges::sort(values);
+      middle.low[axis] = values[values.size() / 100];
+      middle.high[axis] = values[values.size() - 1 - values.size() / 100];
+    }
+    const double margin = middle.extent();
+    for (const Point& point : points) {
+      const auto close = [&](std::size_t axis) {
+        return point[axis] >= middle.low[axis] - margin && point[axis] <= middle.high[axis] + margin;
+      };
+      if (close(0) && close(1) && close(2)) {
+        include(point);
+      }
+    }
+  }
+};
+
+}  // namespace throng::detail::replay

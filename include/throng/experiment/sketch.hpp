@@ -1,0 +1,238 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+#include <throng/core/id.hpp>
+#include <throng/core/vec.hpp>
+#include <throng/experiment/draft.hpp>
+#include <throng/experiment/layer_levels.hpp>
+#include <throng/experiment/look.hpp>
+
+namespace throng {
+
+/// Names one agent, or one place, from frame to frame: a whole number or any throng id.
+struct SketchId {
+  std::uint64_t bits;
+
+  SketchId(std::integral auto number) : bits(static_cast<std::uint64_t>(number)) {}
+  template <class Tag>
+  SketchId(Id<Tag> id) : bits(std::uint64_t{id.generation} << 32U | id.index) {}
+};
+
+/// A position or direction: a 2D or 3D vector of any scalar, or `{x, y}` or `{x, y, z}`.
+struct SketchPoint {
+  detail::replay::Point at{};
+  bool solid = false;
+
+  template <class... Numbers>
+    requires((std::is_arithmetic_v<Numbers> && ...) && (sizeof...(Numbers) == 2 || sizeof...(Numbers) == 3))
+  SketchPoint(Numbers... numbers) : at{static_cast<double>(numbers)...}, solid(sizeof...(Numbers) == 3) {}
+
+  template <FixedVector V>
+    requires(int{V::RowsAtCompileTime} == 2 || int{V::RowsAtCompileTime} == 3)
+  SketchPoint(const V& vector) : solid(int{V::RowsAtCompileTime} == 3) {
+    for (int axis = 0; axis < V::RowsAtCompileTime; ++axis) {
+      at[static_cast<std::size_t>(axis)] = static_cast<double>(vector[axis]);
+    }
+  }
+
+  [[nodiscard]] bool finite() const { return std::isfinite(at[0] + at[1] + at[2]); }
+};
+
+/// One frame of a replay, as a model draws it. What has no finite position is left out, and the
+/// page says how many were.
+class Sketch {
+ public:
+  /// Says more about the agent or place just drawn.
+  class Mark {
+   public:
+    /// A number, truth value or text that a click shows.
+    template <class Value>
+      requires std::is_arithmetic_v<Value> || std::convertible_to<const Value&, std::string_view>
+    Mark state(std::string_view name, const Value& value) {
+      detail::replay::Vocabulary& words = *sketch_->words_;
+      const std::uint32_t column = detail::replay::first_state + words.states.intern(name);
+      if constexpr (std::same_as<Value, bool>) {
+        return set(column, words.code_of(value ? "yes" : "no"));
+      } else if constexpr (std::is_arithmetic_v<Value>) {
+        return set(column, words.code_of(static_cast<double>(value)));
+      } else {
+        return set(column, words.code_of(std::string_view(value)));
+      }
+    }
+
+    /// Where an arrow points.
+    Mark heading(const SketchPoint& direction) {
+      const Vec3d unit = normalized(Vec3d(direction.at.data()));
+      for (int axis = 0; axis < 3 && is_finite(unit); ++axis) {
+        set(detail::replay::heading_x + static_cast<std::uint32_t>(axis), std::llround(31 * unit[axis]));
+      }
+      return *this;
+    }
+
+    /// A color of its own, in place of its look's.
+    Mark tint(std::uint32_t color) { return set(detail::replay::tint, (color & 0xFFFFFFU) + 1); }
+
+   private:
+    friend Sketch;
+    static constexpr std::size_t left_out = SIZE_MAX;
+
+    Mark(Sketch& sketch, std::size_t draft, std::size_t row) : sketch_(&sketch), draft_(draft), row_(row) {}
+
+    Mark set(std::uint32_t column, std::int64_t code) {
+      if (row_ != left_out) {
+        sketch_->drafts_[draft_].set(row_, column, code);
+      }
+      return *this;
+    }
+
+    Sketch* sketch_;
+    std::size_t draft_;
+    std::size_t row_;
+  };
+
+  /// An agent may change its look from frame to frame.
+  Mark agent(const Look& look, SketchId id, const SketchPoint& position) {
+    return add_body(Role::agent, look, id, position);
+  }
+
+  /// A point of interest, with a gauge of how full it is; with a capacity of 0 it has none.
+  /// Places have ids apart from agents'. A state called "name" is written beside it.
+  Mark place(const Look& look, SketchId id, const SketchPoint& position, int occupancy = 0, int capacity = 0) {
+    return add_body(Role::place, look, id, position).set(detail::replay::occupancy, occupancy).set(detail::replay::capacity, capacity);
+  }
+
+  /// A faint line between agents, such as from one to each that it perceives.
+  void link(const Look& look, SketchId from, SketchId to) { add_tie(Role::link, look, from, to); }
+
+  /// A ring around the source, and a line to the target unless that is the source itself.
+  void interaction(const Look& look, SketchId source, SketchId target) {
+    add_tie(Role::interaction, look, source, target);
+  }
+
+  /// A line from an agent to the place that it is bound for.
+  void target(const Look& look, SketchId agent, SketchId place) { add_tie(Role::target, look, agent, place); }
+
+  /// Scenery, such as an arena's edge or a route.
+  void line(const Look& look, const SketchPoint& from, const SketchPoint& to) {
+    if (admit(from) && admit(to)) {
+      Draft& draft = drafts_[draft_for(Role::line, look)];
+      draft.add_row(draft.points.size());
+      draft.points.push_back(from.at);
+      draft.ends.push_back(to.at);
+    }
+  }
+
+  /// A heat map of `value_at(x, y)`, clear where that is not finite. Later looks lie on top.
+  template <std::invocable<int, int> ValueAt>
+  void layer(const Look& look, const Vec2i& size, const ValueAt& value_at, const LayerStyle& style = {}) {
+    const Vec2d end = style.corner + style.cell * size.cast<double>();
+    if (size.minCoeff() > 0 && admit(end)) {
+      const auto as_double = [&](int x, int y) { return static_cast<double>(value_at(x, y)); };
+      detail::replay::fill_layer(drafts_[draft_for(Role::layer, look)].table, size, as_double, style);
+      bounds_.include(SketchPoint(style.corner).at);
+      bounds_.include(SketchPoint(end).at);
+    }
+  }
+
+  /// The same for a matrix, or a field's view, whose rows run along x: `cells(y, x)`.
+  template <class Cells>
+  void layer(const Look& look, const Eigen::DenseBase<Cells>& cells, const LayerStyle& style = {}) {
+    const auto& values = cells.derived().eval();
+    layer(look, Vec2i(static_cast<int>(cells.cols()), static_cast<int>(cells.rows())),
+          [&](int x, int y) { return values(y, x); }, style);
+  }
+
+  /// A point of a curve on the timeline.
+  template <class Number>
+    requires std::is_arithmetic_v<Number>
+  void plot(const Look& look, Number value) {
+    plots_.emplace_back(draft_for(Role::plot, look), static_cast<double>(value));
+  }
+
+  /// A line under the title, such as the time of day.
+  void caption(std::string_view text) { caption_ = text; }
+
+ private:
+  friend class Recorder;
+  using Role = detail::replay::Role;
+  using Draft = detail::replay::Draft;
+
+  Sketch(detail::replay::Vocabulary& words, std::pmr::memory_resource* memory)
+      : words_(&words), drafts_(memory), plots_(memory), caption_(memory), key_(memory) {}
+
+  /// A draft has its look's number. Rows tend to come in runs of one look.
+  std::uint32_t draft_for(Role role, const Look& look) {
+    if (key_.empty() || key_[0] != static_cast<char>(role) || std::string_view(key_).substr(1) != look.name) {
+      key_.assign(1, static_cast<char>(role)) += look.name;
+      look_ = words_->keys.intern(key_);
+    }
+    if (look_ == words_->looks.size()) {
+      words_->looks.emplace_back(look).name = {};
+    }
+    while (drafts_.size() <= look_) {
+      drafts_.emplace_back(static_cast<std::uint32_t>(drafts_.size()), drafts_.get_allocator().resource());
+    }
+    return look_;
+  }
+
+  bool admit(const SketchPoint& point) {
+    words_->solid |= point.solid;
+    lost_ += point.finite() ? 0U : 1U;
+    return point.finite();
+  }
+
+  Mark add_body(Role role, const Look& look, SketchId id, const SketchPoint& position) {
+    const std::uint32_t draft = draft_for(role, look);
+    if (!admit(position)) {
+      return {*this, draft, Mark::left_out};
+    }
+    drafts_[draft].points.push_back(position.at);
+    return {*this, draft, drafts_[draft].add_row(id.bits)};
+  }
+
+  void add_tie(Role role, const Look& look, SketchId from, SketchId to) {
+    Draft& draft = drafts_[draft_for(role, look)];
+    draft.set(draft.add_row(from.bits), detail::replay::other, Draft::short_id(to.bits));
+  }
+
+  /// Rounds positions to 1/32 of a look's size, and to no more than 1/2048 of the scene.
+  detail::replay::Frame finish(std::size_t max_agents, std::size_t max_links) {
+    for (const Draft& draft : drafts_) {
+      bounds_.include_crowd(draft.points);
+      bounds_.include_crowd(draft.ends);
+    }
+    detail::replay::Frame frame(drafts_.get_allocator());
+    for (Draft& draft : drafts_) {
+      const Role role = words_->role_of(draft.table.look);
+      const double size = words_->looks[draft.table.look].size;
+      const bool tie = role == Role::link || role == Role::interaction || role == Role::target;
+      const double of_scene = bounds_.extent() / 2048;
+      if (draft.table.rows > 0) {
+        frame.push_back(std::move(draft.table));
+      } else if (!draft.table.ids.empty()) {
+        frame.push_back(draft.finish(tie ? max_links : max_agents, size > 0 ? (std::min)(size / 32, of_scene) : of_scene));
+      }
+    }
+    return frame;
+  }
+
+  detail::replay::Vocabulary* words_;
+  std::pmr::vector<Draft> drafts_;
+  std::pmr::vector<std::pair<std::uint32_t, double>> plots_;
+  std::pmr::string caption_;
+  detail::replay::Bounds bounds_;
+  std::size_t lost_ = 0;
+  std::pmr::string key_;  ///< Of the look last used, which is `look_`.
+  std::uint32_t look_ = 0;
+};
+
+}  // namespace throng

@@ -210,6 +210,7 @@ class Behavior {
   [[nodiscard]] double now() const { return agents_.minds.now(); }
   [[nodiscard]] std::size_t size() const { return agents_.minds.ids().size(); }
   [[nodiscard]] bool contains(MindId mind) const { return agents_.minds.ids().alive(mind); }
+  [[nodiscard]] bool contains(TreeId tree) const { return tree.index < library_.programs.size(); }
   /// Those that the last `define` or `restore` sent back to the root, since their tree changed.
   [[nodiscard]] std::span<const MindId> restarted() const { return restarted_; }
 
@@ -226,6 +227,14 @@ class Behavior {
     THRONG_TRY(require(mind));
     const std::uint32_t place = agents_.minds[mind.index].place;
     return place >= detail::strand_idle ? Outcome::running : static_cast<Outcome>(place);
+  }
+
+  /// Fails during a call to a leaf.
+  Result<> require_rest() const {
+    if (in_leaf_) {
+      return Error{ErrorCode::invalid_state, "a leaf cannot tick, or change the trees or agents"};
+    }
+    return {};
   }
 
   /// Holds the agents, not the trees or leaves: define those before `restore`.
@@ -366,7 +375,7 @@ class Behavior {
   Result<> require(MindId mind) const { return agents_.minds.ids().require(mind, "mind"); }
 
   Result<> require(TreeId tree) const {
-    if (tree.index >= library_.programs.size()) {
+    if (!contains(tree)) {
       return Error{ErrorCode::stale_id, "tree ", tree.index, " was never defined"};
     }
     return {};
@@ -375,13 +384,6 @@ class Behavior {
   Result<> require(EventId event) const {
     if (event.index >= library_.event_names.size()) {
       return Error{ErrorCode::stale_id, "event ", event.index, " was never named"};
-    }
-    return {};
-  }
-
-  Result<> require_rest() const {
-    if (in_leaf_) {
-      return Error{ErrorCode::invalid_state, "a leaf cannot tick, or change the trees or agents"};
     }
     return {};
   }

@@ -1,0 +1,392 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+#include <throng/behavior.hpp>
+#include <throng/core/budget.hpp>
+#include <throng/core/context.hpp>
+#include <throng/core/result.hpp>
+#include <throng/core/snapshot.hpp>
+#include <throng/targeting.hpp>
+
+namespace throng {
+
+/// The state of an activity tree: a POI, or one agent who is idle.
+struct Crew {
+  PoiId poi;
+  AgentId idler;
+
+  void serialize(auto& archive) { archive(poi, idler); }
+};
+
+struct SocietyBudgets {
+  Budget decisions{};
+  Budget targeting{};
+  Budget activities{};
+};
+
+/// The whole loop of the Frostpunk talk. Each agent's decision tree sets its preferences; targeting
+/// sends it to a POI; that POI's activity tree feeds its plan; and the host performs the actions.
+///
+/// If an `Action` has `complete(State&)` or `fail(State&)`, that is called when it ends.
+template <std::semiregular State, std::regular Perception, std::semiregular Action>
+class Society {
+ public:
+  using Decisions = Behavior<State, Perception>;
+  using Activities = Behavior<Crew>;
+
+  explicit Society(BehaviorOptions options = {}, const Context& context = {})
+      : memory_(context.memory),
+        targeting_(context),
+        decisions_(options, context),
+        activities_({~options.seed}, context),
+        plans_(context),
+        links_(memory_) {}
+
+  /// Leaves refer to it, so it stays where it is.
+  Society(Society&&) = delete;
+
+  /// For everything but adding and removing agents.
+  [[nodiscard]] Targeting& targeting() { return targeting_; }
+  [[nodiscard]] const Targeting& targeting() const { return targeting_; }
+  /// For leaves and events.
+  [[nodiscard]] Decisions& decisions() { return decisions_; }
+  [[nodiscard]] Activities& activities() { return activities_; }
+  /// `started()` and `aborted()` tell the host what to do after each step. A handle is the bits of
+  /// an `AgentId`.
+  [[nodiscard]] const Plans<Action>& plans() const { return plans_; }
+
+  /// A decision tree can name the actions "prefer X" and "drop X" for each activity X so far.
+  Result<TreeId> define_decision(std::string_view name, const bt::Node& root) {
+    while (leaves_made_for_ < targeting_.activity_count()) {
+      const ActivityId activity{leaves_made_for_++};
+      for (const bool preferred : {true, false}) {
+        std::pmr::string leaf(preferred ? "prefer " : "drop ", memory_);
+        leaf += targeting_.name(activity);
+        THRONG_TRY(decisions_.add_action(leaf, [=, this](typename Decisions::Turn& turn) {
+          const bool done = targeting_.prefer(agent(turn), activity, preferred).ok();
+          return done ? Outcome::success : Outcome::failure;
+        }));
+      }
+    }
+    return decisions_.define(name, root);
+  }
+
+  /// The tree with an activity's name runs once at each of its POIs that has agents, and the tree
+  /// "idle" once for each idle agent. It wakes on the events "arrived", "left" and "plan_ended".
+  Result<TreeId> define_activity(std::string_view name, const bt::Node& root) {
+    THRONG_TRY(require_rest());
+    auto tree = activities_.define(name, root);
+    start_missing_crews();
+    return tree;
+  }
+
+  Result<AgentId> add_agent(const AgentOptions& options, TreeId decision, State state = {}) {
+    THRONG_TRY(require_rest());
+    if (!decisions_.contains(decision)) {
+      return Error{ErrorCode::stale_id, "decision tree ", decision.index, " was never defined"};
+    }
+    auto agent = targeting_.add_agent(options);
+    THRONG_TRY(agent);
+    const MindId mind = *decisions_.add(decision, std::move(state), agent->bits());
+    links_.members.resize(targeting_.agent_extent());
+    links_.members[agent->index] = {*agent, mind, plans_.add(agent->bits())};
+    return agent;
+  }
+
+  Result<> remove_agent(AgentId agent) {
+    THRONG_TRY(require(agent));
+    Member& member = links_.members[agent.index];
+    THRONG_TRY(require_rest());
+    decisions_.remove(member.mind).value();
+    plans_.remove(member.plan).value();
+    targeting_.remove_agent(agent).value();
+    leave(member);
+    member = {};
+    return {};
+  }
+
+  /// A default id for an agent that is not here.
+  [[nodiscard]] MindId mind(AgentId agent) const { return find(agent).mind; }
+  [[nodiscard]] PlanId plan(AgentId agent) const { return find(agent).plan; }
+  [[nodiscard]] const State* state(AgentId agent) const { return decisions_.state(mind(agent)); }
+
+  /// Wakes the agent's decision tree if this is news.
+  Result<> perceive(AgentId agent, const Perception& perception) {
+    THRONG_TRY(require(agent));
+    return decisions_.perceive(mind(agent), perception);
+  }
+
+  /// For a decision leaf: whose turn it is.
+  [[nodiscard]] static AgentId agent(const typename Decisions::Turn& turn) {
+    return AgentId::from_bits(turn.handle());
+  }
+
+  /// For an activity leaf: the agents that its tree is shared by.
+  [[nodiscard]] std::span<const AgentId> crew(const Activities::Turn& turn) const {
+    return turn.state().idler ? std::span(&turn.state().idler, 1)
+                              : targeting_.occupants(turn.state().poi);
+  }
+
+  /// Adds an action to the back of the agent's plan.
+  Result<> push(AgentId agent, Action action) {
+    THRONG_TRY(require(agent));
+    return plans_.push(plan(agent), std::move(action));
+  }
+
+  /// Both start the next action, and wake the agent's decision tree.
+  Result<> complete(Ticket ticket) { return finish<true>(ticket); }
+  Result<> fail(Ticket ticket) { return finish<false>(ticket); }
+
+  /// Returns whether all three parts are done, and the units that they spent.
+  Result<Progress> step(double seconds, const SocietyBudgets& budgets = {}) {
+    const auto decided = decide(seconds, budgets.decisions);
+    THRONG_TRY(decided);
+    const auto targeted = targeting_.update(budgets.targeting);
+    const auto acted = act(budgets.activities);
+    THRONG_TRY(targeted);
+    THRONG_TRY(acted);
+    return Progress{decided->done && targeted->done && acted->done,
+                    decided->units + targeted->units + acted->units};
+  }
+
+  /// A step is `decide`, the targeting's `update` and `act`. To target on a worker, call the two
+  /// at each frame, and `commit` between them.
+  Result<Progress> decide(double seconds, Budget budget = {}) {
+    THRONG_TRY(require_rest());
+    THRONG_TRY(targeting_.advance(seconds));
+    return decisions_.tick(seconds, budget);
+  }
+
+  Result<Progress> act(Budget budget = {}) {
+    THRONG_TRY(require_rest());
+    retarget();
+    auto acted = activities_.tick((std::max)(decisions_.now() - activities_.now(), 0.0), budget);
+    plans_.publish();
+    return acted;
+  }
+
+  [[nodiscard]] Snapshot save() const { return save_snapshot(format, parts(), memory_); }
+
+  [[nodiscard]] std::uint64_t state_hash() const {
+    return hash_state(format, std::array{targeting_.state_hash(), decisions_.state_hash(),
+                                         activities_.state_hash(), plans_.state_hash(),
+                                         hash_state(format, links_)});
+  }
+
+  /// Define the activities, leaves and trees first.
+  Result<> restore(std::span<const std::byte> bytes) {
+    THRONG_TRY(require_rest());
+    Parts loaded{Snapshot(memory_), Snapshot(memory_), Snapshot(memory_), Snapshot(memory_),
+                 Snapshot(memory_)};
+    THRONG_TRY(load_snapshot(format, bytes, loaded));
+    Links links(memory_);
+    THRONG_TRY(load_snapshot(format, loaded[4], links));
+    const Parts before = parts();
+    Result<> outcome = restore_parts(loaded);
+    if (outcome && !agree(links)) {
+      outcome = Error{ErrorCode::malformed, "the parts of the snapshot disagree"};
+    }
+    if (!outcome) {
+      static_cast<void>(restore_parts(before));
+      return outcome;
+    }
+    links_ = std::move(links);
+    start_missing_crews();
+    return {};
+  }
+
+ private:
+  static constexpr SnapshotFormat format{.kind = "society", .version = 1};
+  using Parts = std::array<Snapshot, 5>;
+
+  struct Member {
+    AgentId agent;
+    MindId mind;
+    PlanId plan;
+    MindId idling{};
+    PoiId poi{};  ///< With `space`, what its plan is for.
+    std::int32_t space = 0;
+    bool settled = false;  ///< Whether it has had a target.
+
+    void serialize(auto& archive) { archive(agent, mind, plan, idling, poi, space, settled); }
+  };
+
+  struct Links {
+    explicit Links(std::pmr::memory_resource* memory) : members(memory), crews(memory) {}
+    void serialize(auto& archive) { archive(members, crews); }
+
+    std::pmr::vector<Member> members;                  ///< By agent.
+    std::pmr::vector<std::pair<PoiId, MindId>> crews;  ///< By POI.
+  };
+
+  [[nodiscard]] Member find(AgentId agent) const {
+    const bool known =
+        agent.index < links_.members.size() && links_.members[agent.index].agent == agent;
+    return known && targeting_.contains(agent) ? links_.members[agent.index] : Member{};
+  }
+
+  Result<> require_rest() const {
+    THRONG_TRY(decisions_.require_rest());
+    return activities_.require_rest();
+  }
+
+  Result<> require(AgentId agent) const {
+    if (!find(agent).agent) {
+      return Error{ErrorCode::stale_id, "agent ", agent.index, " is not in the society"};
+    }
+    return {};
+  }
+
+  /// A change that was heard before is passed over.
+  void retarget() {
+    const auto has_moved = [&](const Retargeting& change) {
+      const Member member = find(change.agent);
+      const bool heard =
+          member.settled && member.poi == change.to.poi && member.space == change.to.space;
+      return member.agent && !heard;
+    };
+    for (const Retargeting& change : targeting_.changes()) {
+      if (has_moved(change)) {
+        Member& member = links_.members[change.agent.index];
+        plans_.abort(member.plan).value();
+        leave(member);
+        member.poi = change.to.poi;
+        member.space = change.to.space;
+        member.settled = true;
+        start_crew(member, change.to.activity);
+        notify(member, arrived_);
+      }
+    }
+  }
+
+  void leave(Member& member) {
+    notify(member, left_);
+    end(member.idling);
+    if (crew_mind(member) && targeting_.occupants(member.poi).empty()) {
+      end(links_.crews[member.poi.index].second);
+    }
+  }
+
+  void start_crew(Member& member, ActivityId activity) {
+    if (crew_mind(member)) {
+      return;
+    }
+    const auto tree = activities_.tree(targeting_.name(activity));
+    if (tree && !member.poi) {
+      member.idling = *activities_.add(*tree, {.poi = {}, .idler = member.agent});
+    } else if (tree && targeting_.contains(member.poi)) {
+      links_.crews.resize((std::max)(links_.crews.size(), std::size_t{member.poi.index} + 1));
+      auto& [poi, mind] = links_.crews[member.poi.index];
+      end(mind);
+      poi = member.poi;
+      mind = *activities_.add(*tree, {.poi = poi, .idler = {}}, targeting_.view(poi)->handle);
+    }
+  }
+
+  void start_missing_crews() {
+    for (Member& member : links_.members) {
+      const auto target = targeting_.target(member.agent);
+      if (target && member.settled && target->poi == member.poi) {
+        start_crew(member, target->activity);
+      }
+    }
+  }
+
+  [[nodiscard]] MindId crew_mind(const Member& member) const {
+    if (!member.poi) {
+      return member.idling;
+    }
+    const std::size_t at = member.poi.index;
+    return at < links_.crews.size() && links_.crews[at].first == member.poi
+               ? links_.crews[at].second
+               : MindId{};
+  }
+
+  void notify(const Member& member, EventId event) {
+    if (const MindId mind = crew_mind(member)) {
+      activities_.signal(mind, event).value();
+      activities_.wake(mind).value();
+    }
+  }
+
+  void end(MindId& mind) {
+    if (mind) {
+      activities_.remove(std::exchange(mind, {})).value();
+    }
+  }
+
+  template <bool Completed>
+  Result<> finish(Ticket ticket) {
+    auto ended = plans_.finish(ticket);
+    THRONG_TRY(ended);
+    const Member member = find(AgentId::from_bits(ended->handle));
+    if (State* state = decisions_.state(member.mind)) {
+      if constexpr (Completed && requires { ended->action.complete(*state); }) {
+        ended->action.complete(*state);
+      } else if constexpr (!Completed && requires { ended->action.fail(*state); }) {
+        ended->action.fail(*state);
+      }
+      decisions_.wake(member.mind).value();
+    }
+    if (plans_.length(ticket.plan) == 0) {
+      notify(member, plan_ended_);
+    }
+    return {};
+  }
+
+  [[nodiscard]] Parts parts() const {
+    return {targeting_.save(), decisions_.save(), activities_.save(), plans_.save(),
+            save_snapshot(format, links_, memory_)};
+  }
+
+  /// Targeting is last, since a restore can add names to it.
+  Result<> restore_parts(const Parts& from) {
+    THRONG_TRY(decisions_.restore(from[1]));
+    THRONG_TRY(activities_.restore(from[2]));
+    THRONG_TRY(plans_.restore(from[3]));
+    return targeting_.restore(from[0]);
+  }
+
+  /// Whether every link names something that exists, and no crew is linked twice.
+  [[nodiscard]] bool agree(const Links& links) const {
+    const auto runs = [&](MindId mind, PoiId poi, AgentId idler) {
+      const Crew* found = activities_.state(mind);
+      return !mind || (found != nullptr && found->poi == poi && found->idler == idler);
+    };
+    bool sound = true;
+    for (std::size_t at = 0; at < links.members.size(); ++at) {
+      const Member& member = links.members[at];
+      sound &=
+          !member.agent || (member.agent.index == at && decisions_.contains(member.mind) &&
+                            plans_.contains(member.plan) && runs(member.idling, {}, member.agent));
+    }
+    for (std::size_t at = 0; at < links.crews.size(); ++at) {
+      const auto& [poi, mind] = links.crews[at];
+      sound &= !mind || (poi.index == at && runs(mind, poi, {}));
+    }
+    return sound;
+  }
+
+  std::pmr::memory_resource* memory_;
+  Targeting targeting_;
+  Decisions decisions_;
+  Activities activities_;
+  Plans<Action> plans_;
+  Links links_;
+  EventId arrived_ = activities_.event("arrived");
+  EventId left_ = activities_.event("left");
+  EventId plan_ended_ = activities_.event("plan_ended");
+  std::uint32_t leaves_made_for_ = 0;
+};
+
+}  // namespace throng

@@ -20,13 +20,19 @@ class Census {
         room_(memory),
         unvisited_(memory) {}
 
-  void begin(const Market& market) {
-    const auto rows = static_cast<std::size_t>(market.rows);
-    seats_.clear();
+  void reserve(std::size_t rows, std::size_t columns) {
     seats_.reserve(rows);
-    path_.clear();
     path_.reserve(rows);
-    unseated_.resize(rows);
+    unseated_.reserve(rows);
+    columns_.reserve(columns + 1);
+    room_.reserve(columns + 1);
+    unvisited_.reserve(columns + 1);
+  }
+
+  void begin(const Market& market) {
+    seats_.clear();
+    path_.clear();
+    unseated_.resize(static_cast<std::size_t>(market.rows));
     for (int row = 0; row < market.rows; ++row) {
       unseated_[row] = row;
     }
@@ -72,7 +78,7 @@ class Census {
     int column;
     int next;  ///< In the same column.
   };
-  struct Seating {
+  struct Places {
     int free = 0;
     int first = none;
     int unvisited = none;
@@ -157,16 +163,16 @@ class Census {
       std::swap(row, seats_[seat].row);
     }
     path_.clear();
-    Seating& seating = columns_[column];
-    seats_.push_back({row, column, std::exchange(seating.first, pairs())});
-    room_[column] = --seating.free > 0 ? 0 : infinity;
+    Places& places = columns_[column];
+    seats_.push_back({row, column, std::exchange(places.first, pairs())});
+    room_[column] = --places.free > 0 ? 0 : infinity;
     --open_;
     gained_ = true;
   }
 
   /// A column that the row may take and whose mark is zero, or `none`.
   int find(Market& market, const Row& row, const Buffer<double>& marks) const {
-    int place = 0;
+    std::int64_t place = 0;
     const std::size_t start = row.columns == nullptr ? seats_.size() % row.size : 0;
     const PricedRow marked = market.scanners[0].priced(row, marks.data());
     return find_between(market.context.simd, marked, -largest, largest, start, 1, &place) == 0
@@ -177,7 +183,7 @@ class Census {
   Table<Seat> seats_;
   Table<int> path_;
   Table<int> unseated_;
-  Table<Seating> columns_;
+  Table<Places> columns_;
   Table<double> room_;  ///< Marks for the row scans: zero for yes, infinity for no.
   Table<double> unvisited_;
   std::size_t next_ = 0;   ///< In `unseated_`: the root of the path.

@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <memory_resource>
 #include <vector>
-#include <throng/core/result.hpp>
 #include <throng/matching/cost_view.hpp>
 #include <throng/matching/row_scans.hpp>
 
@@ -34,8 +33,11 @@ struct Row {
   const double* costs;
   const int* columns;  ///< Null if every column is there, in order.
   std::size_t size;
+  const double* next = costs;  ///< As in `PricedRow`.
 
-  [[nodiscard]] int column(int place) const { return columns == nullptr ? place : columns[place]; }
+  [[nodiscard]] int column(std::int64_t place) const {
+    return columns == nullptr ? static_cast<int>(place) : columns[place];
+  }
 };
 
 class CostReader {
@@ -46,18 +48,37 @@ class CostReader {
   explicit CostReader(std::pmr::memory_resource* memory)
       : row_points_(memory), column_points_(memory), tiles_(memory), tile_starts_(memory) {}
 
-  /// Checks and copies what it needs of a new problem.
-  Result<> open(const CostView& costs) {
+  /// Makes room for points of up to three dimensions.
+  void reserve(std::size_t rows, std::size_t columns) {
+    row_points_.reserve(3 * rows + simd::max_lanes<double>);
+    column_points_.reserve(3 * columns + simd::max_lanes<double>);
+  }
+
+  void open(const CostView& costs) {
     view = costs;
     scale = 1;
-    widest_ = view.columns;
+    widest_ = view.kind == CostView::Kind::sparse ? 0 : view.columns;
     tiles_.clear();
-    tile_starts_.assign(view.strided() ? view.rows / tile + 1 : 0, not_gathered);
+    tile_starts_.clear();
     if (view.kind == CostView::Kind::points) {
-      THRONG_TRY(copy_points(true, row_points_));
-      return copy_points(false, column_points_);
+      copy_points(true, row_points_);
+      copy_points(false, column_points_);
     }
-    return view.kind == CostView::Kind::sparse ? check_lists() : Result<>{};
+    for (std::size_t row = 0; view.kind == CostView::Kind::sparse && row < view.rows; ++row) {
+      widest_ = (std::max)(widest_, sparse().starts[row + 1] - sparse().starts[row]);
+    }
+  }
+
+  /// Writes a whole dense problem, row after row, and leaves a pack's room after it.
+  void read_all(Buffer<double>& cells) const {
+    cells.resize(view.rows * view.columns + simd::max_lanes<double>);
+    if (view.kind != CostView::Kind::points) {
+      view.read(view, 0, view.rows, cells.data());
+      return;
+    }
+    for (std::size_t row = 0; row < view.rows; ++row) {
+      measure(row, cells.data() + row * view.columns);
+    }
   }
 
   /// The most entries in a row.
@@ -79,7 +100,7 @@ class CostReader {
   void read_each(std::size_t first, std::size_t last, double* buffer, const Use& use) const {
     for (std::size_t row = first; row < last; ++row) {
       if (!view.strided()) {
-        use(row, read_ready(row, buffer));
+        use(row, read_ready(row, (std::min)(row + 1, view.rows - 1), buffer));
         continue;
       }
       const std::size_t place = (row - first) % tile;
@@ -93,7 +114,11 @@ class CostReader {
 
   /// A column-major row costs as much to read as its whole tile, so the tile is kept.
   void make_ready(std::size_t row) {
-    if (view.strided() && tile_starts_[row / tile] == not_gathered) {
+    if (!view.strided()) {
+      return;
+    }
+    tile_starts_.resize(view.rows / tile + 1, not_gathered);
+    if (tile_starts_[row / tile] == not_gathered) {
       const std::size_t first = row / tile * tile;
       const std::size_t count = (std::min)(tile, view.rows - first);
       tiles_.reserve(view.rows * view.columns);
@@ -103,14 +128,18 @@ class CostReader {
     }
   }
 
-  /// Threads may call this, with a buffer each.
-  Row read_ready(std::size_t row, double* buffer) const {
-    return scaled(fetch(row, buffer), buffer);
+  /// Threads may call this, with a buffer each. `next` is the row that will be read after it.
+  Row read_ready(std::size_t row, std::size_t next, double* buffer) const {
+    Row costs = fetch(row, buffer);
+    if (view.strided() || view.doubles) {
+      costs.next = fetch(next, buffer).costs;
+    }
+    return scaled(costs, buffer);
   }
 
   Row read(std::size_t row, double* buffer) {
     make_ready(row);
-    return read_ready(row, buffer);
+    return read_ready(row, row, buffer);
   }
 
   /// One cost, if `view.can_flip()`.
@@ -133,7 +162,6 @@ class CostReader {
 
  private:
   static constexpr std::size_t not_gathered = SIZE_MAX;
-  static constexpr double farthest = 1e150;
 
   [[nodiscard]] const SparseCosts& sparse() const {
     return *static_cast<const SparseCosts*>(view.source);
@@ -169,61 +197,36 @@ class CostReader {
   void measure(std::size_t row, double* out) const {
     const double* point = row_points_.data() + row;
     const double* others = column_points_.data();
-    simd::dispatch(view.simd, [=, shape = view]<class Isa>(Isa) THRONG_KERNEL {
+
+    simd::dispatch(view.simd, [=, &shape = view]<class Isa>(Isa) THRONG_KERNEL {
       using Doubles = simd::Pack<double, Isa>;
+      const std::size_t rows = shape.rows;
       const std::size_t columns = shape.columns;
+      const std::size_t dimensions = shape.dimensions;
+      const bool squared = shape.squared;
       for (std::size_t at = 0; at < columns; at += Doubles::size) {
-        Doubles sum = 0;
-        for (std::size_t axis = 0; axis < shape.dimensions; ++axis) {
-          const auto gap = Doubles::load(others + axis * columns + at) - point[axis * shape.rows];
+        const Doubles first = Doubles::load(others + at) - point[0];
+        Doubles sum = first * first;
+        const auto add = [&](std::size_t axis) THRONG_KERNEL {
+          const auto gap = Doubles::load(others + axis * columns + at) - point[axis * rows];
           sum += gap * gap;
+        };
+        if (dimensions == 3) {
+          add(1);
+          add(2);
+        } else {
+          for (std::size_t axis = 1; axis < dimensions; ++axis) {
+            add(axis);
+          }
         }
-        (shape.squared ? sum : sqrt(sum)).store(out + at);
+        (squared ? sum : sqrt(sum)).store(out + at);
       }
     });
   }
 
-  Result<> copy_points(bool of_rows, Buffer<double>& points) const {
-    const std::size_t count = of_rows ? view.rows : view.columns;
-    points.assign(count * view.dimensions + simd::max_lanes<double>, 0);
+  void copy_points(bool of_rows, Buffer<double>& points) const {
+    points.resize((of_rows ? view.rows : view.columns) * view.dimensions + simd::max_lanes<double>);
     view.read_points(view, of_rows, points.data());
-    for (std::size_t at = 0; at < count * view.dimensions; ++at) {
-      if (!(std::abs(points[at]) <= farthest)) {
-        return Error{ErrorCode::invalid_argument,
-                     of_rows != view.flipped ? "row " : "column ",
-                     at % count,
-                     " has the coordinate ",
-                     points[at],
-                     ", which is not a number from -1e150 to 1e150"};
-      }
-    }
-    return {};
-  }
-
-  Result<> check_lists() {
-    const SparseCosts& lists = sparse();
-    if (lists.candidates.size() != lists.costs.size()) {
-      return Error{ErrorCode::invalid_argument, "there are ",       lists.candidates.size(),
-                   " candidates but ",          lists.costs.size(), " costs"};
-    }
-    widest_ = 0;
-    for (std::size_t row = 0; row < view.rows; ++row) {
-      const std::size_t start = lists.starts[row];
-      const std::size_t end = lists.starts[row + 1];
-      if (start > end || end > lists.costs.size() || end - start > INT32_MAX) {
-        return Error{ErrorCode::invalid_argument,
-                     "row ",
-                     row,
-                     " cannot run from entry ",
-                     start,
-                     " to ",
-                     end,
-                     " of ",
-                     lists.costs.size()};
-      }
-      widest_ = (std::max)(widest_, end - start);
-    }
-    return {};
   }
 
   Buffer<double> row_points_;  ///< One axis after another.

@@ -2,6 +2,8 @@
 
 // Every kind of costs behind one type, so that the solver is compiled once.
 
+#include <algorithm>
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -9,9 +11,10 @@
 #include <type_traits>
 #include <utility>
 #include <throng/core/eigen.hpp>
+#include <throng/core/result.hpp>
 #include <throng/core/simd.hpp>
 #include <throng/matching/costs.hpp>
-#include <throng/matching/row_scans.hpp>
+#include <throng/matching/hints.hpp>
 
 namespace throng {
 
@@ -36,6 +39,8 @@ struct CostView {
   double (*cell)(const CostView&, std::size_t row, std::size_t column) = nullptr;
   /// Writes the rows' or the columns' points, one axis after another.
   void (*read_points)(const CostView&, bool of_rows, double* out) = nullptr;
+  /// Checks the points, or the shape of the lists.
+  Result<> (*validate)(const CostView&) = nullptr;
   std::ptrdiff_t row_stride = 0;
   std::ptrdiff_t column_stride = 0;
   std::size_t dimensions = 0;
@@ -73,9 +78,7 @@ void widen(const T* numbers, std::size_t count, double* out, SimdLevel level) {
       return at;
     });
   }
-  for (; done < count; ++done) {
-    out[done] = static_cast<double>(numbers[done]);
-  }
+  std::copy(numbers + done, numbers + count, out + done);
 }
 
 template <class T>
@@ -91,6 +94,13 @@ void read_matrix(const CostView& view, std::size_t first, std::size_t count, dou
   const std::ptrdiff_t stride = view.column_stride;
   std::size_t column = 0;
   for (; column + 8 <= columns; column += 8) {
+    for (std::size_t ahead = column + std::size_t(24);
+         ahead < (std::min)(column + std::size_t(24) + 8, columns); ++ahead) {
+      for (std::size_t row = 0; row < count; row += 64 / sizeof(T)) {
+        THRONG_PREFETCH(address_of<T>(view, first + row, ahead));
+      }
+      THRONG_PREFETCH(address_of<T>(view, first + count - 1, ahead));
+    }
     for (std::size_t row = 0; row < count; ++row) {
       const T* from = address_of<T>(view, first + row, column);
       double* to = out + row * columns + column;
@@ -174,21 +184,65 @@ void read_points(const CostView& view, bool of_rows, double* out) {
 }
 
 template <class Point>
+Result<> validate_points(const CostView& view) {
+  const auto& costs = *static_cast<const PointCosts<Point>*>(view.source);
+  for (const auto& [side, points] : {std::pair{"row ", costs.rows}, {"column ", costs.columns}}) {
+    for (std::size_t index = 0; index < points.size(); ++index) {
+      for (int axis = 0; axis < Point::RowsAtCompileTime; ++axis) {
+        if (const auto value = static_cast<double>(points[index][axis]);
+            !(std::abs(value) <= 1e150)) {
+          return Error{
+              ErrorCode::invalid_argument, side,  index,
+              " has the coordinate ",      value, ", which is not a number from -1e150 to 1e150"};
+        }
+      }
+    }
+  }
+  return {};
+}
+
+template <class Point>
 CostView view_of(const PointCosts<Point>& costs) {
   return {.kind = CostView::Kind::points,
           .rows = costs.rows.size(),
           .columns = costs.columns.size(),
           .source = &costs,
           .read_points = read_points<Point>,
+          .validate = validate_points<Point>,
           .dimensions = Point::RowsAtCompileTime,
           .squared = costs.squared};
+}
+
+inline Result<> validate_lists(const CostView& view) {
+  const auto& lists = *static_cast<const SparseCosts*>(view.source);
+  if (lists.candidates.size() != lists.costs.size()) {
+    return Error{ErrorCode::invalid_argument, "there are ",       lists.candidates.size(),
+                 " candidates but ",          lists.costs.size(), " costs"};
+  }
+  for (std::size_t row = 0; row < view.rows; ++row) {
+    const std::size_t start = lists.starts[row];
+    const std::size_t end = lists.starts[row + 1];
+    if (start > end || end > lists.costs.size() || end - start > std::size_t{INT32_MAX}) {
+      return Error{ErrorCode::invalid_argument,
+                   "row ",
+                   row,
+                   " cannot run from entry ",
+                   start,
+                   " to ",
+                   end,
+                   " of ",
+                   lists.costs.size()};
+    }
+  }
+  return {};
 }
 
 inline CostView view_of(const SparseCosts& costs) {
   return {.kind = CostView::Kind::sparse,
           .rows = costs.starts.empty() ? 0 : costs.starts.size() - 1,
           .columns = costs.columns,
-          .source = &costs};
+          .source = &costs,
+          .validate = validate_lists};
 }
 
 }  // namespace detail::matching

@@ -12,6 +12,11 @@ namespace throng::detail::matching {
 
 inline constexpr int none = -1;
 
+/// The one with the lesser key, or else `a`. It does not branch, since no predictor could guess.
+inline int lesser(int a, double key_of_a, int b, double key_of_b) {
+  return a ^ ((a ^ b) & -int{key_of_b < key_of_a});
+}
+
 /// Pairing heaps (Fredman, Sedgewick, Sleator and Tarjan, 1986) of rows, lowest bid first. A row is
 /// in one heap at most, so all columns together take no more room than the rows do.
 class BidHeaps {
@@ -52,9 +57,8 @@ class BidHeaps {
   };
 
   int link(int a, int b) {
-    const bool swapped = nodes_[b].bid < nodes_[a].bid;
-    const int parent = swapped ? b : a;
-    const int child = swapped ? a : b;
+    const int parent = lesser(a, nodes_[a].bid, b, nodes_[b].bid);
+    const int child = a ^ b ^ parent;
     nodes_[child].sibling = std::exchange(nodes_[parent].child, child);
     return parent;
   }
@@ -102,9 +106,11 @@ class EventHeap {
     int place = 0;
     for (int child = 1; child < size_; child = 4 * place + 1) {
       // Places past the end repeat the last entry, which is never less than itself.
-      const auto lesser = [&](int a, int b) { return entries_[b].key < entries_[a].key ? b : a; };
+      const auto nearer = [&](int a, int b) {
+        return lesser(a, entries_[a].key, b, entries_[b].key);
+      };
       const auto at = [&](int offset) { return (std::min)(child + offset, size_); };
-      const int least = lesser(lesser(child, at(1)), lesser(at(2), at(3)));
+      const int least = nearer(nearer(child, at(1)), nearer(at(2), at(3)));
       if (!(entries_[least].key < last.key)) {
         break;
       }

@@ -17,33 +17,9 @@
 #include <throng/matching/cost_reader.hpp>
 #include <throng/matching/heaps.hpp>
 #include <throng/matching/shortlist.hpp>
+#include <throng/matching/standing.hpp>
 
 namespace throng::detail::matching {
-
-/// The part of a market that a warm solve starts from.
-struct Standing {
-  explicit Standing(std::pmr::memory_resource* memory)
-      : prices(memory), column_of(memory), cost_of(memory), lists(memory) {}
-
-  Table<double> prices;  ///< Outside's is the last. Infinite for a column with no seats.
-  Table<int> column_of;
-  Table<double> cost_of;
-  Table<Shortlist> lists;
-  double level = 0;
-  bool forbids = false;  ///< Some pair may be forbidden.
-  bool flipped = false;
-
-  void clear() {
-    prices.clear();
-    column_of.clear();
-    cost_of.clear();
-    lists.clear();
-  }
-
-  void serialize(auto& archive) {
-    archive(prices, column_of, cost_of, lists, level, forbids, flipped);
-  }
-};
 
 struct Column {
   int capacity = 0;
@@ -95,19 +71,22 @@ struct Market : Standing {
         waiting(lent.memory),
         seat_prices_(lent.memory) {}
 
-  /// Sizes everything for the problem that the reader has open.
-  void fit() {
-    rows = static_cast<int>(reader.view.rows);
-    outside = static_cast<int>(reader.view.columns);
+  /// Sizes everything. `widest` is the most entries in a row.
+  void fit(std::size_t row_count, std::size_t column_count, std::size_t widest,
+           std::size_t buffer_size) {
+    rows = static_cast<int>(row_count);
+    outside = static_cast<int>(column_count);
+    reserve(row_count, column_count);
     while (scanners.size() < context.executor.workers()) {
       scanners.emplace_back(context.memory);
     }
     for (Scanner& scanner : scanners) {
-      scanner.fit(reader);
+      scanner.fit(widest, buffer_size, context.simd);
     }
-    columns.assign(reader.view.columns + 1, {});
-    bids.fit(reader.view.rows);
-    seat_prices_.reserve(columns.size());
+    columns.assign(column_count + 1, {});
+    bids.fit(row_count);
+    waiting.reset(row_count);
+    seat_prices_.reserve(column_count);
   }
 
   /// Reads a whole row, on the calling thread.
@@ -123,6 +102,25 @@ struct Market : Standing {
 
   void refresh(int row) {
     scanners[0].choose(read(row), prices.data(), home(static_cast<std::size_t>(row)), lists[row]);
+  }
+
+  void refresh(std::span<const int> stale) {
+    const auto row_at = [&](std::size_t at) { return static_cast<std::size_t>(stale[at]); };
+    for (std::size_t at = 0; at < stale.size(); ++at) {
+      reader.make_ready(row_at(at));
+      work += reader.units();
+    }
+    const auto grain = static_cast<std::size_t>(2048 / reader.units() + 1);
+    parallel_for(context.executor, stale.size(), grain,
+                 [&](std::size_t begin, std::size_t end, std::size_t worker) {
+                   Scanner& scanner = scanners[worker];
+                   for (std::size_t at = begin; at < end; ++at) {
+                     const std::size_t row = row_at(at);
+                     const Row costs = reader.read_ready(row, row_at((std::min)(at + 1, end - 1)),
+                                                         scanner.buffer.data());
+                     scanner.choose(costs, prices.data(), home(row), lists[row]);
+                   }
+                 });
   }
 
   /// The best of the row's list and the outside.
@@ -230,12 +228,32 @@ struct Market : Standing {
     prices[at] = (std::max)(prices[at], (std::min)(seat_price(at), spare));
   }
 
+  /// Moves the level to zero, so that prices do not climb from one warm solve to the next.
+  void rebase() {
+    double lowest = infinity;
+    bool spare = false;
+    for (int at = 0; at < outside; ++at) {
+      lowest = (std::min)(lowest, prices[at]);
+      spare |= columns[at].load < columns[at].capacity;
+    }
+    if (const double base = spare || lowest == infinity ? level : lowest; base != 0) {
+      for (double& each : prices) {
+        each -= base;
+      }
+      for (Shortlist& list : lists) {
+        list.bound -= base;
+      }
+    }
+    level = 0;
+  }
+
   Context context;
   CostReader reader;
   Buffer<Scanner> scanners;  ///< One for each worker.
   Table<Column> columns;
   BidHeaps bids;
   RowQueue waiting;
+  double level = 0;
   int rows = 0;
   int outside = 0;          ///< Also the number of real columns.
   std::int64_t excess = 0;  ///< The quotas, less the rows.

@@ -34,10 +34,9 @@ class PathSearch {
         refreshed_(memory),
         events_(memory) {}
 
-  void fit(const Market& market) {
-    const std::size_t nodes = market.columns.size() + 1;
-    const auto rows = static_cast<std::size_t>(market.rows);
-    sink_ = market.outside + 1;
+  void fit(std::size_t rows, std::size_t columns) {
+    const std::size_t nodes = columns + 2;
+    sink_ = static_cast<int>(columns) + 1;
     root_ = none;
     distances_.assign(nodes + simd::max_lanes<double>, infinity);
     arrivals_.resize(nodes);
@@ -208,7 +207,7 @@ class PathSearch {
     const std::size_t count =
         find_nearer(market.context.simd, priced, reach, scanner.beside(whole, distances_.data()),
                     scanner.places.data());
-    for (const int place : std::span(scanner.places).first(count)) {
+    for (const std::int64_t place : std::span(scanner.places).first(count)) {
       relax(market, whole.column(place), reach.to(priced.value(static_cast<std::size_t>(place))),
             {whole.costs[place], row});
     }

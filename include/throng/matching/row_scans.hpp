@@ -9,12 +9,7 @@
 #include <cstdint>
 #include <limits>
 #include <throng/core/simd.hpp>
-
-#ifdef __GNUC__
-#define THRONG_UNROLL _Pragma("GCC unroll 16")
-#else
-#define THRONG_UNROLL
-#endif
+#include <throng/matching/hints.hpp>
 
 namespace throng::detail::matching {
 
@@ -26,6 +21,7 @@ struct PricedRow {
   const double* costs;
   const double* prices;
   std::size_t size;
+  const double* next = costs;  ///< The costs that will be scanned after these: as many, or more.
 
   [[nodiscard]] double value(std::size_t at) const { return costs[at] + prices[at]; }
 
@@ -58,12 +54,22 @@ THRONG_KERNEL inline bool find_minima(const PricedRow& row, double* cells, doubl
   std::fill_n(lane_minima, lanes, infinity);
   for (std::size_t block = 0; block < row.size; block += block_size, cells += lanes) {
     const std::size_t end = (std::min)(block + block_size, row.size);
+    // Blocks are fetched three ahead, on into the next row.
+    const std::size_t span = cell_count(row.size) * (block_size / lanes);
+    const std::size_t later = block + (std::min)(3 * block_size, span);
+    auto ahead = reinterpret_cast<std::uintptr_t>(later < span ? row.costs : row.next) +
+                 (later < span ? later : later - span) * sizeof(double);
+
     for (std::size_t lane = 0; lane < lanes; lane += 2 * width) {
       Doubles left = infinity;
       Doubles right = infinity;
       Doubles part = 0;
       std::size_t at = block + lane;
       for (; at + 2 * width <= end; at += lanes) {
+        for (std::size_t line = 0; line < 2 * width && lane % 8 == 0; line += 8, ahead += 64) {
+          THRONG_PREFETCH(reinterpret_cast<const void*>(
+              ahead));  // NOLINT(performance-no-int-to-ptr): it may be past the end
+        }
         const Doubles a = Doubles::load(row.costs + at) + Doubles::load(row.prices + at);
         const Doubles b =
             Doubles::load(row.costs + at + width) + Doubles::load(row.prices + at + width);
@@ -99,13 +105,49 @@ THRONG_KERNEL inline double ranked(const double* lane_minima, double rank) {
     Doubles below_left = 0;
     Doubles below_right = 0;
     for (std::size_t other = 0; other < lanes; ++other) {
-      below_left += select(left > lane_minima[other], Doubles(1), 0);
-      below_right += select(right > lane_minima[other], Doubles(1), 0);
+      below_left = select(left > lane_minima[other], below_left + 1, below_left);
+      below_right = select(right > lane_minima[other], below_right + 1, below_right);
     }
     found = maximum(found, maximum(select(below_left <= rank, left, -infinity),
                                    select(below_right <= rank, right, -infinity)));
   }
   return found.greatest();
+}
+
+/// Writes the places of the values below the bound, by looking at them all. Returns how many.
+template <class Doubles, class Indices>
+THRONG_KERNEL inline std::size_t sift_row(const PricedRow& row, double bound,
+                                          std::int64_t* places) {
+  std::size_t count = 0;
+  Indices indices = Indices::iota();
+  for (std::size_t at = 0; at < row.size;
+       at += Doubles::size, indices += std::int64_t{Doubles::size}) {
+    count += indices.compress_store(places + count, row.values<Doubles>(at) < bound);
+  }
+  return count;
+}
+
+/// The same, by looking only in the cells that hold one.
+template <class Doubles, class Indices>
+THRONG_KERNEL inline std::size_t sift_cells(const PricedRow& row, double bound, const double* cells,
+                                            std::int64_t* hits, std::int64_t* places) {
+  std::size_t hit_count = 0;
+  for (std::size_t cell = 0; cell < cell_count(row.size); cell += Doubles::size) {
+    const auto start = static_cast<std::int64_t>(cell / lanes * block_size + cell % lanes);
+    hit_count += (Indices::iota() + start)
+                     .compress_store(hits + hit_count, Doubles::load(cells + cell) < bound);
+  }
+  std::size_t count = 0;
+  for (std::size_t hit = 0; hit < hit_count; ++hit) {
+    THRONG_UNROLL
+    for (std::size_t line = 0; line < block_size; line += lanes) {
+      const std::size_t at = static_cast<std::size_t>(hits[hit]) + line;
+      places[count] = static_cast<std::int64_t>(at);
+      count +=
+          std::size_t{at < row.size} & std::size_t{row.value((std::min)(at, row.size - 1)) < bound};
+    }
+  }
+  return count;
 }
 
 struct Cheapest {
@@ -117,7 +159,7 @@ struct Cheapest {
 /// Writes the places of all values below a bound, which is picked so that, ties apart, there are
 /// `wanted` of them or a few more. `cells` and `hits` are scratch for `cell_count` + 8 numbers.
 inline Cheapest find_cheapest(SimdLevel level, const PricedRow& priced, int wanted, double* cells,
-                              std::int64_t* hits, int* places) {
+                              std::int64_t* hits, std::int64_t* places) {
   return simd::dispatch(level, [=]<class Isa>(Isa) THRONG_KERNEL {
     using Doubles = simd::Pack<double, Isa>;
     using Indices = simd::Pack<std::int64_t, Isa>;
@@ -125,22 +167,9 @@ inline Cheapest find_cheapest(SimdLevel level, const PricedRow& priced, int want
     std::array<double, lanes> lane_minima;
     const bool finite = find_minima<Doubles>(row, cells, lane_minima.data());
     const double bound = ranked<Doubles>(lane_minima.data(), wanted);
-
-    std::size_t hit_count = 0;
-    for (std::size_t cell = 0; cell < cell_count(row.size); cell += Doubles::size) {
-      const auto start = static_cast<std::int64_t>(cell / lanes * block_size + cell % lanes);
-      hit_count += (Indices::iota() + start)
-                       .compress_store(hits + hit_count, Doubles::load(cells + cell) < bound);
-    }
-    std::size_t count = 0;
-    for (std::size_t hit = 0; hit < hit_count; ++hit) {
-      const auto start = static_cast<std::size_t>(hits[hit]);
-      const std::size_t end = (std::min)(start + block_size - start % lanes, row.size);
-      for (std::size_t at = start; at < end; at += lanes) {
-        places[count] = static_cast<int>(at);
-        count += row.value(at) < bound ? 1U : 0U;
-      }
-    }
+    const std::size_t count = row.size <= 3 * block_size
+                                  ? sift_row<Doubles, Indices>(row, bound, places)
+                                  : sift_cells<Doubles, Indices>(row, bound, cells, hits, places);
     return Cheapest{count, bound + 0.0, finite};
   });
 }
@@ -148,7 +177,7 @@ inline Cheapest find_cheapest(SimdLevel level, const PricedRow& priced, int want
 /// Writes the first places, up to `most`, whose values lie from `low` to `high`, going once around
 /// the row from `start`. Returns how many.
 inline std::size_t find_between(SimdLevel level, const PricedRow& priced, double low, double high,
-                                std::size_t start, std::size_t most, int* places) {
+                                std::size_t start, std::size_t most, std::int64_t* places) {
   return simd::dispatch(level, [=]<class Isa>(Isa) THRONG_KERNEL {
     using Doubles = simd::Pack<double, Isa>;
     PricedRow row = priced;
@@ -158,7 +187,7 @@ inline std::size_t find_between(SimdLevel level, const PricedRow& priced, double
         const auto values = row.values<Doubles>(at);
         auto found = ((values >= low) & (values <= high)).bits();
         for (; found != 0 && count < most; found &= found - 1) {
-          places[count++] = static_cast<int>(at) + std::countr_zero(found);
+          places[count++] = static_cast<std::int64_t>(at) + std::countr_zero(found);
         }
       }
     }
@@ -183,7 +212,7 @@ struct Reach {
 
 /// Writes the places that the row brings nearer than `distances` has them. Returns how many.
 inline std::size_t find_nearer(SimdLevel level, const PricedRow& priced, const Reach& from,
-                               const double* distances, int* places) {
+                               const double* distances, std::int64_t* places) {
   return simd::dispatch(level, [=]<class Isa>(Isa) THRONG_KERNEL {
     using Doubles = simd::Pack<double, Isa>;
     const PricedRow row = priced;
@@ -193,7 +222,7 @@ inline std::size_t find_nearer(SimdLevel level, const PricedRow& priced, const R
       const auto known = minimum(Doubles::load(distances + at), reach.most);
       auto found = (reach.to(row.values<Doubles>(at)) < known).bits();
       for (; found != 0; found &= found - 1) {
-        places[count++] = static_cast<int>(at) + std::countr_zero(found);
+        places[count++] = static_cast<std::int64_t>(at) + std::countr_zero(found);
       }
     }
     return count;

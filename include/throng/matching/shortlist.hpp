@@ -24,6 +24,13 @@ struct Shortlist {
   [[nodiscard]] Row row() const { return {costs.data(), columns.data(), size}; }
   void serialize(auto& archive) { archive(bound, costs, columns); }
 
+  void prefetch() const {
+    THRONG_PREFETCH(&bound);
+    THRONG_PREFETCH(&costs[7]);
+    THRONG_PREFETCH(&costs[15]);
+    THRONG_PREFETCH(&columns[15]);
+  }
+
   template <class Doubles>
   [[nodiscard]] THRONG_KERNEL Doubles values(const double* prices, std::size_t at) const {
     return Doubles::load(costs.data() + at) + Doubles::gather(prices, columns.data() + at);
@@ -89,18 +96,18 @@ class Scanner {
   explicit Scanner(std::pmr::memory_resource* memory)
       : buffer(memory), places(memory), gathered_(memory), cells_(memory), hits_(memory) {}
 
-  void fit(const CostReader& reader) {
-    const std::size_t widest = (std::max)(reader.widest(), Shortlist::size);
-    level_ = reader.view.simd;
-    buffer.resize(reader.buffer_size());
-    places.resize(widest + 1);
+  void fit(std::size_t widest, std::size_t buffer_size, SimdLevel level) {
+    widest = (std::max)(widest, Shortlist::size);
+    level_ = level;
+    buffer.resize(buffer_size);
+    places.resize(widest + simd::max_lanes<double>);
     gathered_.resize(widest);
     cells_.resize((std::max)(cell_count(widest), widest) + simd::max_lanes<double>);
     hits_.resize(cell_count(widest) + simd::max_lanes<double>);
   }
 
   PricedRow priced(const Row& row, const double* prices) {
-    return {row.costs, gather(row, prices, gathered_), row.size};
+    return {row.costs, gather(row, prices, gathered_), row.size, row.next};
   }
 
   /// The entries of a table of all columns, in the row's order.
@@ -111,15 +118,17 @@ class Scanner {
   bool choose(const Row& row, const double* prices, std::size_t start, Shortlist& list) {
     std::size_t count = row.size;
     bool surely_finite = false;
+    list.costs.fill(infinity);
+    list.columns.fill(0);
     if (row.size <= Shortlist::size) {
       list.bound = infinity;
       for (std::size_t at = 0; at < count; ++at) {
-        places[at] = static_cast<int>(at);
+        places[at] = static_cast<std::int64_t>(at);
       }
     } else {
       const PricedRow values = priced(row, prices);
       Cheapest found =
-          find_cheapest(level_, values, wanted, cells_.data(), hits_.data(), places.data());
+          find_cheapest(level_, values, int(11), cells_.data(), hits_.data(), places.data());
       trim(values, found);
       count = found.count;
       if (count < Shortlist::size / 2 && found.bound < infinity) {
@@ -129,8 +138,6 @@ class Scanner {
       list.bound = found.bound;
       surely_finite = found.surely_finite;
     }
-    list.costs.fill(infinity);
-    list.columns.fill(0);
     for (std::size_t at = 0; at < count; ++at) {
       list.costs[at] = row.costs[places[at]];
       list.columns[at] = row.column(places[at]);
@@ -139,11 +146,9 @@ class Scanner {
   }
 
   Buffer<double> buffer;
-  Buffer<int> places;
+  Buffer<std::int64_t> places;
 
  private:
-  static constexpr int wanted = 11;
-
   static const double* gather(const Row& row, const double* table, Buffer<double>& room) {
     if (row.columns == nullptr) {
       return table;
@@ -165,9 +170,9 @@ class Scanner {
     }
     std::nth_element(values, values + Shortlist::size, values + found.count);
     found.bound = values[Shortlist::size] + 0.0;
-    const int* kept = std::remove_if(places.data(), places.data() + found.count, [&](int at) {
-      return !(row.value(static_cast<std::size_t>(at)) < found.bound);
-    });
+    const auto* kept = std::remove_if(
+        places.data(), places.data() + found.count,
+        [&](std::int64_t at) { return !(row.value(static_cast<std::size_t>(at)) < found.bound); });
     found.count = static_cast<std::size_t>(kept - places.data());
   }
 

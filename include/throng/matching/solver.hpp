@@ -14,15 +14,43 @@
 #include <throng/matching/answer.hpp>
 #include <throng/matching/cost_view.hpp>
 #include <throng/matching/problem.hpp>
+#include <throng/matching/small_solver.hpp>
 #include <throng/matching/stages.hpp>
+#include <throng/matching/validation.hpp>
 
 namespace throng {
+namespace detail::matching {
+inline Result<Matching> match_once(CostView view, const MatchOptions& options,
+                                   const Context& context);
+}  // namespace detail::matching
 
 /// Solves one problem after another in the same memory, at once or a slice at a time. A solve that
 /// is not warm depends on nothing that came before it.
 class MatchSolver {
  public:
-  explicit MatchSolver(const Context& context = {}) : stages_(context), answer_(context.memory) {}
+  explicit MatchSolver(const Context& context = {})
+      : stages_(context),
+        matching_(context.memory),
+        standing_(context.memory),
+        cells_(context.memory) {}
+
+  /// Takes now all the memory that problems of up to this size need. The exceptions are the copy
+  /// of a matrix whose rows are not contiguous, and points of more than three dimensions.
+  Result<> reserve(std::size_t rows, std::size_t columns) {
+    THRONG_TRY(detail::matching::validate(rows, columns, {}));
+    if (solving_) {
+      return Error{ErrorCode::invalid_state, "a solve is under way"};
+    }
+    const std::size_t longer = (std::max)(rows, columns);
+    stages_.fit(rows, longer, longer, longer + simd::max_lanes<double>);
+    stages_.market.reader.reserve(rows, longer);
+    standing_.reserve(rows, longer);
+    cells_.reserve(SmallSolver::most_cells + simd::max_lanes<double>);
+    matching_.column_of.reserve(rows);
+    matching_.row_duals.reserve(rows);
+    matching_.column_duals.reserve(columns);
+    return {};
+  }
 
   template <Costs C>
   Result<> solve(const C& costs, const MatchOptions& options = {}) {
@@ -39,7 +67,11 @@ class MatchSolver {
   /// copied.
   template <StoredCosts C>
   Result<> begin(const C& costs, const MatchOptions& options = {}) {
-    return open(detail::matching::view_of(costs), options);
+    const auto view = detail::matching::pose(detail::matching::view_of(costs), options,
+                                             stages_.market.context.simd);
+    THRONG_TRY(view);
+    open(*view, options, true);
+    return {};
   }
 
   /// Goes on with the solve. The costs must be the same as at `begin`, but may have moved. An error
@@ -66,8 +98,7 @@ class MatchSolver {
   void cancel() { solving_ = false; }
 
   /// The answer of the last solve that ended well.
-  [[nodiscard]] const Matching& matching() const& { return answer_.matching; }
-  [[nodiscard]] Matching matching() && { return std::move(answer_.matching); }
+  [[nodiscard]] const Matching& matching() const { return matching_; }
 
   /// Saves the last answer and what a warm solve starts from, but no solve that is under way.
   [[nodiscard]] Snapshot save(
@@ -77,51 +108,67 @@ class MatchSolver {
   [[nodiscard]] std::uint64_t state_hash() const { return hash_state(format, *this); }
 
   Result<> restore(std::span<const std::byte> bytes) {
-    detail::matching::Answer loaded(stages_.market.context.memory);
+    MatchSolver loaded(stages_.market.context);
     THRONG_TRY(load_snapshot(format, bytes, loaded));
-    answer_ = std::move(loaded);
-    cancel();
+    *this = std::move(loaded);
     return {};
   }
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(answer_);
+    archive(matching_.pairs, matching_.cost, matching_.column_of, matching_.row_duals,
+            matching_.column_duals, standing_);
     if constexpr (Archive::loading) {
+      const auto in_range = [&](int at) {
+        return at >= -1 && std::cmp_less(at, matching_.column_duals.size());
+      };
+      archive.require(matching_.row_duals.size() == matching_.column_of.size() &&
+                          std::ranges::all_of(matching_.column_of, in_range),
+                      "its matching is out of range");
       cancel();
     }
   }
 
  private:
   using CostView = detail::matching::CostView;
+  using SmallSolver = detail::matching::SmallSolver;
+  using Standing = detail::matching::Standing;
+  friend Result<Matching> detail::matching::match_once(CostView, const MatchOptions&,
+                                                       const Context&);
+
   static constexpr SnapshotFormat format{.kind = "match solver", .version = 1};
 
-  Result<> open(CostView view, const MatchOptions& options) {
-    THRONG_TRY(detail::matching::validate(view.rows, view.columns, options));
-    const bool one_each = std::ranges::all_of(options.capacities, [](int n) { return n == 1; }) &&
-                          std::ranges::all_of(options.minimums, [](int n) { return n == 0; });
-    // Rows are best few, and each in one run of memory.
-    if (one_each && view.can_flip() &&
-        (view.rows > view.columns || (view.rows == view.columns && view.strided()))) {
-      view.flip();
+  /// `kept` says that the solver will outlive this solve.
+  void open(const CostView& view, const MatchOptions& options, bool kept) {
+    stages_.market.reader.open(view);
+    solving_ = true;
+    small_ = kept && SmallSolver::takes(view, options);
+    if (kept) {
+      standing_.reserve(view.rows, view.columns);
     }
+    if (!small_) {
+      open_stages(options);
+    }
+  }
+
+  void open_stages(const MatchOptions& options) {
     auto& market = stages_.market;
-    view.simd = market.context.simd;
-    THRONG_TRY(market.reader.open(view));
-    market.fit();
+    const CostView& view = market.reader.view;
+    stages_.fit(view.rows, view.columns, market.reader.widest(), market.reader.buffer_size());
+    const bool limits = !view.flipped;  // or else every column has one seat
     for (std::size_t at = 0; at < view.columns; ++at) {
-      const bool plain = one_each || options.capacities.empty();
-      market.columns[at].capacity = plain ? 1 : (std::min)(options.capacities[at], market.rows + 1);
-      market.columns[at].minimum = one_each || options.minimums.empty() ? 0 : options.minimums[at];
+      auto& column = market.columns[at];
+      column.capacity = limits && !options.capacities.empty()
+                            ? (std::min)(options.capacities[at], market.rows + 1)
+                            : 1;
+      column.minimum = limits && !options.minimums.empty() ? options.minimums[at] : 0;
     }
-    const bool warm = (options.warm || options.changes) && answer_.can_start(view);
     CostChanges changes = options.changes.value_or(CostChanges{});
     if (view.flipped) {
       std::swap(changes.rows, changes.columns);
     }
-    stages_.begin(warm ? &answer_.standing : nullptr, options.changes ? &changes : nullptr);
-    solving_ = true;
-    return {};
+    const bool warm = (options.warm || options.changes) && standing_.fits(view);
+    stages_.begin(warm ? &standing_ : nullptr, options.changes ? &changes : nullptr);
   }
 
   Result<> rebind(CostView view) {
@@ -141,40 +188,55 @@ class MatchSolver {
   }
 
   Result<bool> run(Meter* meter) {
+    if (small_) {
+      if (meter != nullptr && !meter->allow()) {
+        return false;
+      }
+      if (solve_small(meter)) {
+        return true;
+      }
+    }
     const auto done = stages_.advance(meter);
     solving_ = done && !*done;
     if (done && *done) {
-      THRONG_TRY(answer_.take_from(stages_.market));
+      THRONG_TRY(publish());
     }
     return done;
   }
 
-  detail::matching::Stages stages_;
-  detail::matching::Answer answer_;
-  bool solving_ = false;
-};
-
-/// Matches rows to columns: as many pairs as possible, and among those the least cost.
-template <Costs C>
-Result<Matching> match(const C& costs, const MatchOptions& options = {},
-                       const Context& context = {}) {
-  MatchSolver solver(context);
-  THRONG_TRY(solver.solve(costs, options));
-  return std::move(solver).matching();
-}
-
-/// The same, where column j takes up to `capacities[j]` rows.
-template <Costs C>
-Result<Matching> match(const C& costs, std::span<const int> capacities,
-                       const Context& context = {}) {
-  std::size_t columns = 0;
-  if constexpr (requires { costs.cols(); }) {
-    columns = static_cast<std::size_t>(costs.cols());
-  } else {
-    columns = detail::matching::view_of(costs).columns;
+  /// Hands the problem on to the general solver if it must.
+  bool solve_small(Meter* meter) {
+    SmallSolver solver(stages_.market.reader, cells_);
+    small_ = false;
+    solving_ = !solver.solve(matching_);
+    if (meter != nullptr) {
+      meter->charge(solver.units());
+    }
+    if (solving_) {
+      open_stages({});
+    } else {
+      standing_.clear();
+    }
+    return !solving_;
   }
-  THRONG_TRY(detail::matching::validate_count("capacities", capacities.size(), columns));
-  return match(costs, MatchOptions{.capacities = capacities}, context);
-}
+
+  Result<> publish() {
+    auto& market = stages_.market;
+    market.rebase();
+    THRONG_TRY(write_answer(market, market.reader.view, 1 / market.reader.scale, matching_));
+    std::swap(standing_, static_cast<Standing&>(market));
+    if (market.reader.scale != 1) {
+      standing_.clear();
+    }
+    return {};
+  }
+
+  detail::matching::Stages stages_;
+  Matching matching_;
+  Standing standing_;
+  detail::matching::Buffer<double> cells_;
+  bool solving_ = false;
+  bool small_ = false;  ///< The small solver has yet to try.
+};
 
 }  // namespace throng

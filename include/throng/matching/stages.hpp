@@ -33,9 +33,17 @@ class Stages {
         census_(context.memory),
         search_(context.memory) {}
 
+  void fit(std::size_t rows, std::size_t columns, std::size_t widest, std::size_t buffer_size) {
+    market.fit(rows, columns, widest, buffer_size);
+    survey_.reserve(rows, columns, market.scanners.size());
+    census_.reserve(rows, columns);
+    search_.fit(rows, columns);
+  }
+
   /// Starts on the problem that the market has been fitted to, from `last` if there is one.
   void begin(const Standing* last, const CostChanges* changes) {
     market.work = 0;
+    market.level = 0;
     if (last == nullptr) {
       begin_cold(Care::usual);
       return;
@@ -176,15 +184,18 @@ class Stages {
     begin_seating();
   }
 
-  /// Whether the costs that are in play are whole numbers.
+  /// Whether the costs may all be whole numbers, by a sample.
   [[nodiscard]] bool costs_are_whole() const {
     const auto is_whole = [](double cost) {
       return !(std::abs(cost) < 0x1p52) ||
              static_cast<double>(static_cast<std::int64_t>(cost)) == cost;
     };
-    return std::all_of(market.lists.begin(), market.lists.end(), [&](const Shortlist& list) {
-      return std::all_of(list.costs.begin(), list.costs.end(), is_whole);
-    });
+    for (int row = 0; row < market.rows; row += market.rows / 64 + 1) {
+      if (!std::ranges::all_of(market.lists[row].costs, is_whole)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   void begin_seating() {
@@ -207,7 +218,6 @@ class Stages {
       next_row_ = 0;
       stage_ = stage_ == Stage::keep ? Stage::seat : Stage::search;
       if (stage_ == Stage::search) {
-        search_.fit(market);
         overflowed_ = false;
         search_units_ = 0;
       }
@@ -261,7 +271,7 @@ class Stages {
   /// Searches grow longer as seats fill, so those to come cost at least as much as the latest.
   [[nodiscard]] bool auction_pays() const {
     const double auction_units =
-        market.rows * (100 + 0.5 * static_cast<double>(market.reader.units())) + 4000;
+        market.rows * (30 + 0.5 * static_cast<double>(market.reader.units())) + 4000;
     return !auctioned_ &&
            search_units_ * static_cast<double>(market.waiting.size()) > auction_units;
   }
@@ -277,6 +287,7 @@ class Stages {
     } else if (care_ == Care::scaled) {
       return Error{ErrorCode::invalid_argument, "the costs changed during the solve"};
     } else {
+      search_.fit(market.reader.view.rows, market.reader.view.columns);
       begin_cold(guessed_ ? Care::searches_only : Care::scaled);
     }
     return {};

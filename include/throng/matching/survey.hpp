@@ -18,7 +18,23 @@ namespace throng::detail::matching {
 class Survey {
  public:
   explicit Survey(std::pmr::memory_resource* memory)
-      : findings_(memory), rows_(memory), columns_(memory), costs_(memory), gains_(memory) {}
+      : findings_(memory),
+        rows_(memory),
+        columns_(memory),
+        duals_(memory),
+        costs_(memory),
+        surcharges_(memory),
+        gains_(memory) {}
+
+  void reserve(std::size_t rows, std::size_t columns, std::size_t workers) {
+    findings_.reserve(workers);
+    rows_.reserve(rows);
+    columns_.reserve(columns);
+    duals_.reserve(rows);
+    costs_.reserve(rows);
+    surcharges_.reserve(columns + 1);
+    gains_.reserve(rows);
+  }
 
   void begin(Market& market) {
     findings_.assign(market.scanners.size(), {});
@@ -32,6 +48,13 @@ class Survey {
     findings_.assign(market.scanners.size(), {});
     rows_.assign(changes.rows.begin(), changes.rows.end());
     columns_.assign(changes.columns.begin(), changes.columns.end());
+    duals_.resize(columns_.empty() ? 0 : market.lists.size());
+    for (std::size_t row = 0; row < duals_.size(); ++row) {
+      duals_[row] = market.dual(static_cast<int>(row));
+    }
+    for (std::size_t at = 0; at < rows_.size() && !columns_.empty(); ++at) {
+      duals_[rows_[at]] = -infinity;
+    }
     whole_ = false;
     next_ = 0;
   }
@@ -45,6 +68,9 @@ class Survey {
           (std::min<std::uint64_t>)(count, market.reader.view.rows - first));
       THRONG_TRY(read_rows(market, first, next_));
       return next_ == market.reader.view.rows;
+    }
+    if (next_ == rows_.size() && !columns_.empty()) {
+      unlist_columns(market);
     }
     if (next_ < rows_.size()) {
       const auto row = static_cast<std::size_t>(rows_[next_++]);
@@ -143,11 +169,24 @@ class Survey {
             market.flipped ? row : column, cost < 0 ? " is minus infinity" : " is NaN"};
   }
 
+  void unlist_columns(Market& market) {
+    surcharges_.assign(market.columns.size(), 0);
+    for (const int column : columns_) {
+      surcharges_[column] = infinity;
+    }
+    for (Shortlist& list : market.lists) {
+      for (std::size_t at = 0; at < Shortlist::size; ++at) {
+        list.costs[at] += surcharges_[list.columns[at]];
+      }
+    }
+    market.work += market.lists.size() * Market::list_units;
+  }
+
   /// Prices a changed column so that just as many rows want it as it has seats.
   Result<> read_column(Market& market, int column) {
     costs_.resize(market.reader.view.rows);
     gains_.clear();
-    gains_.reserve(costs_.size());
+
     for (std::size_t row = 0; row < costs_.size(); ++row) {
       costs_[row] = market.reader.cell(row, static_cast<std::size_t>(column));
     }
@@ -156,7 +195,7 @@ class Survey {
         return bad_cost(market, row, column, costs_[row]);
       }
       market.forbids |= costs_[row] == infinity;
-      if (const double gain = market.dual(row) - costs_[row]; std::abs(gain) < infinity) {
+      if (const double gain = duals_[row] - costs_[row]; std::abs(gain) < infinity) {
         gains_.push_back(gain);
       }
     }
@@ -169,22 +208,21 @@ class Survey {
     }
     for (int row = 0; row < market.rows; ++row) {
       Shortlist& list = market.lists[row];
-      for (std::size_t at = 0; at < Shortlist::size; ++at) {
-        list.costs[at] = list.columns[at] == column ? infinity : list.costs[at];
-      }
       list.admit(column, costs_[row], market.prices.data());
       if (market.column_of[row] == column) {
         market.cost_of[row] = costs_[row];
       }
     }
-    market.work += costs_.size() * Market::list_units;
+    market.work += costs_.size() * 4;
     return {};
   }
 
   Buffer<Finding> findings_;  ///< One for each worker.
   Buffer<int> rows_;
   Buffer<int> columns_;
+  Table<double> duals_;  ///< From the last solve, for the rows that have not changed.
   Table<double> costs_;
+  Table<double> surcharges_;
   Buffer<double> gains_;
   std::size_t next_ = 0;
   bool whole_ = true;

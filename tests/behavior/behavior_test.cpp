@@ -57,10 +57,10 @@ TEST_CASE("an agent sleeps until its timer, its event or a new perception") {
   CHECK(crowd.state(seeing)->count == 1);
 }
 
-TEST_CASE("each of many timers fires at its own tick") {
-  auto crowd = counters();
+void check_timers(const throng::Context& context) {
+  auto crowd = counters(context);
   std::vector<MindId> minds;
-  for (int index = 0; index < 700; ++index) {
+  for (int index = 0; index < 5000; ++index) {
     const int period = 1 + index * 7 % 23;
     const auto tree =
         crowd.define(std::to_string(period), repeat(sequence({wait(period), action("count")})));
@@ -72,6 +72,10 @@ TEST_CASE("each of many timers fires at its own tick") {
   for (std::size_t index = 0; index < minds.size(); ++index) {
     REQUIRE(crowd.state(minds[index])->count == 100 / int(1 + index * 7 % 23));
   }
+}
+
+TEST_CASE("each of many timers fires at its own tick") {
+  std::ranges::for_each(test::contexts(), check_timers);
 }
 
 TEST_CASE("a condition's event wakes a reactive node, which halts the running action") {

@@ -55,16 +55,16 @@ class Behavior {
   using Turn = throng::Turn<State, Perception>;
 
   explicit Behavior(BehaviorOptions options = {}, const Context& context = {})
-      : memory_(context.memory),
-        library_(memory_),
-        agents_(options.seed, memory_),
-        restarted_(memory_) {}
+      : context_(context),
+        library_(context_.memory),
+        agents_(options.seed, context),
+        restarted_(context_.memory) {}
 
   Behavior(Behavior&&) noexcept = default;
 
   template <ConditionLeaf<Turn> Fn>
   Result<> add_condition(std::string_view name, Fn fn) {
-    return add_leaf(name, {.object = detail::ErasedObject(std::move(fn), memory_),
+    return add_leaf(name, {.object = detail::ErasedObject(std::move(fn), context_.memory),
                            .call =
                                [](void* object, detail::TurnBase& turn) {
                                  const auto& viewed = static_cast<const Turn&>(turn);
@@ -80,23 +80,24 @@ class Behavior {
   Result<> add_action(std::string_view name, Fn fn, Halt on_halt = [](Turn&) {}) {
     using Both = std::pair<Fn, Halt>;
     return add_leaf(
-        name, {.object = detail::ErasedObject(Both(std::move(fn), std::move(on_halt)), memory_),
-               .call =
-                   [](void* object, detail::TurnBase& turn) {
-                     return act(static_cast<Both*>(object)->first, static_cast<Turn&>(turn));
-                   },
-               .halt =
-                   [](void* object, detail::TurnBase& turn) {
-                     static_cast<Both*>(object)->second(static_cast<Turn&>(turn));
-                   }});
+        name,
+        {.object = detail::ErasedObject(Both(std::move(fn), std::move(on_halt)), context_.memory),
+         .call =
+             [](void* object, detail::TurnBase& turn) {
+               return act(static_cast<Both*>(object)->first, static_cast<Turn&>(turn));
+             },
+         .halt =
+             [](void* object, detail::TurnBase& turn) {
+               static_cast<Both*>(object)->second(static_cast<Turn&>(turn));
+             }});
   }
 
   /// Adds a tree, or replaces the one of that name, also where it is a subtree. Agents whose tree
   /// changed are halted, start again, and are listed by `restarted`.
   Result<TreeId> define(std::string_view name, const bt::Node& root) {
     THRONG_TRY(require_rest());
-    detail::TreeSource source(memory_);
-    Programs programs(memory_);
+    detail::TreeSource source(context_.memory);
+    Programs programs(context_.memory);
     Result<> compiled = source.read(root);
     compiled = compiled ? compile(name, source, programs) : compiled;
     if (!compiled) {
@@ -104,8 +105,8 @@ class Behavior {
     }
     const TreeId tree{library_.tree_names.intern(name)};
     if (tree.index == library_.sources.size()) {
-      library_.sources.emplace_back(memory_);
-      library_.programs.emplace_back(memory_);
+      library_.sources.emplace_back(context_.memory);
+      library_.programs.emplace_back(context_.memory);
     }
     library_.sources[tree.index] = std::move(source);
     install(programs);
@@ -164,9 +165,7 @@ class Behavior {
     return {};
   }
 
-  void wake_all() {
-    for_each_mind([&](MindId mind) { agents_.minds.wake(mind.index); });
-  }
+  void wake_all() { agents_.minds.wake_all(); }
 
   /// Wakes the agent if it waits for this event. Otherwise the event is lost.
   Result<> signal(MindId mind, EventId event) {
@@ -238,12 +237,14 @@ class Behavior {
   }
 
   /// Holds the agents, not the trees or leaves: define those before `restore`.
-  [[nodiscard]] Snapshot save() const { return save_snapshot(format, Saved{this}, memory_); }
+  [[nodiscard]] Snapshot save() const {
+    return save_snapshot(format, Saved{this}, context_.memory);
+  }
   [[nodiscard]] std::uint64_t state_hash() const { return hash_state(format, Saved{this}); }
 
   Result<> restore(std::span<const std::byte> bytes) {
     THRONG_TRY(require_rest());
-    Loaded loaded{&library_, Agents(0, memory_), std::pmr::vector<MindId>(memory_)};
+    Loaded loaded{&library_, Agents(0, context_), std::pmr::vector<MindId>(context_.memory)};
     THRONG_TRY(load_snapshot(format, bytes, loaded));
     agents_ = std::move(loaded.agents);
     restarted_ = std::move(loaded.restarted);
@@ -255,8 +256,8 @@ class Behavior {
   using Programs = std::pmr::vector<std::pair<std::uint32_t, detail::TreeProgram>>;
 
   struct Agents {
-    Agents(std::uint64_t seed, std::pmr::memory_resource* memory)
-        : minds(seed, memory), states(memory), perceptions(memory) {}
+    Agents(std::uint64_t seed, const Context& context)
+        : minds(seed, context), states(context.memory), perceptions(context.memory) {}
 
     void cover() {
       states.resize(minds.ids().extent());
@@ -323,7 +324,7 @@ class Behavior {
   Result<> compile(std::string_view name, const detail::TreeSource& source, Programs& programs) {
     const std::uint32_t tree = library_.tree_names.find(name).value_or(library_.tree_names.size());
     const auto add_program = [&](std::uint32_t index, const detail::TreeSource& from) -> Result<> {
-      auto program = detail::TreeCompiler(library_, name, source, memory_).compile(from);
+      auto program = detail::TreeCompiler(library_, name, source, context_.memory).compile(from);
       THRONG_TRY(program);
       programs.emplace_back(index, std::move(*program));
       return {};
@@ -388,7 +389,7 @@ class Behavior {
     return {};
   }
 
-  std::pmr::memory_resource* memory_;
+  Context context_;
   detail::TreeLibrary library_;
   Agents agents_;
   std::pmr::vector<MindId> restarted_;

@@ -31,24 +31,21 @@ class Minds {
     std::uint32_t heard = 0;
   };
 
-  Minds(std::uint64_t seed, std::pmr::memory_resource* memory)
-      : ids_(memory),
-        minds_(memory),
-        handles_(memory),
-        words_(memory),
-        alarms_(memory),
-        pass_(memory),
-        awake_(memory),
-        listeners_(memory),
+  Minds(std::uint64_t seed, const Context& context)
+      : ids_(context.memory),
+        minds_(context.memory),
+        handles_(context.memory),
+        words_(context.memory),
+        alarms_(context),
+        present_(context.memory),
+        pass_(context.memory),
+        awake_(context.memory),
+        listeners_(context.memory),
         seed_(seed) {}
 
   [[nodiscard]] const IdPool<MindTag>& ids() const { return ids_; }
   [[nodiscard]] const Mind& operator[](std::uint32_t index) const { return minds_[index]; }
-  [[nodiscard]] std::uint64_t handle(std::uint32_t index) const { return handles_[index]; }
   [[nodiscard]] double now() const { return now_; }
-  [[nodiscard]] bool is_awake(std::uint32_t index) const {
-    return awake_.contains(index) || pass_.contains(index);
-  }
 
   /// Makes room for the library's largest program and all its events.
   void fit(const TreeLibrary& library) {
@@ -70,6 +67,7 @@ class Minds {
   MindId add(std::uint32_t tree, std::uint64_t handle) {
     const MindId id = ids_.create();
     cover(ids_.extent());
+    present_.insert(id.index);
     handles_[id.index] = handle;
     start(id.index, tree);
     return id;
@@ -77,6 +75,7 @@ class Minds {
 
   /// Call `stop` first.
   void remove(MindId id) {
+    present_.erase(id.index);
     pass_.erase(id.index);
     awake_.erase(id.index);
     ids_.destroy(id);
@@ -100,6 +99,14 @@ class Minds {
   void wake(std::uint32_t index) {
     if (!is_in_pass(index)) {
       awake_.insert(index);
+    }
+  }
+
+  void wake_all() {
+    if (pass_.empty()) {
+      awake_.unite(present_);
+    } else {
+      present_.for_each([&](std::uint32_t index) { wake(index); });
     }
   }
 
@@ -160,6 +167,7 @@ class Minds {
       if (!ids_.at(index)) {
         continue;
       }
+      present_.insert(index);
       std::uint32_t tree = 0;
       archive(tree);
       if (!archive.require(tree < names.size(), "an agent has no tree")) {
@@ -275,6 +283,7 @@ class Minds {
   std::pmr::vector<std::uint64_t> handles_;
   std::pmr::vector<std::uint64_t> words_;
   Alarms alarms_;
+  BitSet present_;
   BitSet pass_;
   BitSet awake_;
   std::pmr::vector<BitSet> listeners_;  ///< By event.

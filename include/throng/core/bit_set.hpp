@@ -31,6 +31,12 @@ class BitSet {
     touched_ = true;
   }
 
+  /// Inserts `first + i` for each set bit i. They must be covered, and lie in one word.
+  void insert_bits(std::size_t first, std::uint64_t bits) {
+    words_[first / 64] |= bits << (first % 64);
+    touched_ = true;
+  }
+
   void erase(std::uint32_t index) {
     if (index / 64 < words_.size()) {
       words_[index / 64] &= ~bit(index);
@@ -103,12 +109,6 @@ class BitSet {
       words_[at] |= other.words_[at];
     }
     touched_ |= other.touched_;
-  }
-
-  void intersect(const BitSet& other) {
-    for (std::size_t at = 0; touched_ && at < words_.size(); ++at) {
-      words_[at] &= other.word(at);
-    }
   }
 
   /// One more than the greatest member.

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <throng/core/thread_pool.hpp>
+#include <throng/experiment/replay_page.hpp>
 
 #ifdef _WIN32
 #include <io.h>
@@ -77,6 +78,10 @@ struct App::State {
   std::int64_t steps_taken = 0;
   double milliseconds = 0;
   int percent_shown = -1;
+  bool no_replay = false;
+  std::vector<std::pmr::string> recordings;  ///< Of the scenes that have ended.
+  std::optional<throng::Recorder> recorder;
+  std::function<void(throng::Sketch&)> draw;
 };
 
 App::App(const std::string& name, const std::string& description, int steps)
@@ -85,6 +90,7 @@ App::App(const std::string& name, const std::string& description, int steps)
   state.steps = steps;
   state.out = "out/" + name;
   state.summary["example"] = name;
+  state.summary["description"] = description;
   state.options.name(name)->description(description);
   state.options.option_defaults()->always_capture_default();
   state.options.add_option("--seed", state.seed, "The same seed gives the same run")
@@ -95,6 +101,8 @@ App::App(const std::string& name, const std::string& description, int steps)
          INT32_MAX);
   state.options.add_option("--out", state.out, "Folder for pictures and other files")
       ->type_name("DIR");
+  state.options.add_flag("--no-replay", state.no_replay, "Write no recording and no replay.html")
+      ->default_str("");
 }
 
 App::~App() = default;
@@ -156,12 +164,56 @@ void App::progress(double done, double total) {
   }
 }
 
+std::filesystem::path App::output(const std::string& name) const {
+  auto path = std::filesystem::path(state_->out) / name;
+  state_->summary["files"].push_back(path.generic_string());
+  return path;
+}
+
 void App::write(const std::string& name, std::string_view bytes) const {
-  const auto path = std::filesystem::path(state_->out) / name;
+  const auto path = output(name);
   if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush)) {
     fail(path.string() + ": cannot be written");
   }
-  state_->summary["files"].push_back(path.generic_string());
+}
+
+std::size_t App::begin_scene(const throng::RecorderOptions& options,
+                             std::function<void(throng::Sketch&)> draw) {
+  State& state = *state_;
+  end_scene(state.recordings.size());
+  if (!state.no_replay) {
+    state.recorder.emplace(options);
+    state.draw = std::move(draw);
+    record();
+  }
+  return state.recordings.size();
+}
+
+void App::record() {
+  if (state_->recorder) {
+    state_->recorder->record(state_->draw);
+  }
+}
+
+void App::end_scene(std::size_t scene) {
+  State& state = *state_;
+  if (state.recorder && scene == state.recordings.size()) {
+    state.recorder->finish(state.draw);
+    state.recordings.push_back(state.recorder->json());
+    state.recorder.reset();
+  }
+}
+
+void App::write_replay() {
+  end_scene(state_->recordings.size());
+  const std::vector<std::string_view> scenes(state_->recordings.begin(), state_->recordings.end());
+  for (std::size_t scene = 0; scene < scenes.size(); ++scene) {
+    write("recording" + (scene == 0 ? "" : '-' + std::to_string(scene + 1)) + ".json",
+          scenes[scene]);
+  }
+  if (!scenes.empty()) {
+    write("replay.html", throng::replay_page(scenes));
+  }
 }
 
 using Pointer = nlohmann::ordered_json::json_pointer;
@@ -176,6 +228,7 @@ void App::set(const std::string& key, std::string_view value) {
 
 int App::finish(std::uint64_t state_hash) {
   State& state = *state_;
+  write_replay();
   // As text, since most JSON readers round numbers above 2^53.
   std::array<char, 17> hash{};
   std::snprintf(hash.data(), hash.size(), "%016" PRIx64, state_hash);

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -10,6 +11,11 @@
 #include <vector>
 #include <throng/core/context.hpp>
 #include <throng/core/result.hpp>
+
+namespace throng {
+class Sketch;
+struct RecorderOptions;
+}  // namespace throng
 
 namespace example {
 
@@ -57,12 +63,15 @@ class App {
     const auto start = std::chrono::steady_clock::now();
     fn();
     count_step(std::chrono::steady_clock::now() - start);
+    record();
   }
 
   /// Shows progress, if stderr is a terminal.
   void progress(double done, double total);
 
-  /// Writes a file in the `--out` folder.
+  /// The path of a file in the `--out` folder, which the summary then lists.
+  [[nodiscard]] std::filesystem::path output(const std::string& name) const;
+  /// Writes a file there.
   void write(const std::string& name, std::string_view bytes) const;
 
   /// Adds to the summary. A slash in the key nests: "performed/Fire".
@@ -75,10 +84,17 @@ class App {
     }
   }
 
-  /// Prints the summary, and returns the exit code.
+  /// Writes the replay, prints the summary, and returns the exit code.
   int finish(std::uint64_t state_hash);
 
  private:
+  friend class Replay;
+  std::size_t begin_scene(const throng::RecorderOptions& options,
+                          std::function<void(throng::Sketch&)> draw);
+  void record();
+  void end_scene(std::size_t scene);
+  void write_replay();
+
   void count_step(std::chrono::duration<double, std::milli> time);
   void set(const std::string& key, std::int64_t value);
   void set(const std::string& key, double value);

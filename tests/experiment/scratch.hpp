@@ -17,8 +17,8 @@ class Scratch {
   std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
 
  private:
-  std::filesystem::path path_ = std::filesystem::temp_directory_path() /
-                                ("throng-" + std::to_string(std::random_device{}()));
+  std::filesystem::path path_ =
+      std::filesystem::temp_directory_path() / ("throng-" + std::to_string(std::random_device{}()));
 };
 
 }  // namespace test

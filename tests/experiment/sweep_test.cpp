@@ -55,13 +55,17 @@ std::string cell_of(const throng::SweepValue& value) {
 }  // namespace
 
 TEST_CASE("a grid gives every combination, for each replicate") {
-  const std::string table = table_of(
-      {.grid = {{"size", {1, 2.5}}, {"rule", {"a", "b"}}}, .measures = {"twice"}, .replicates = 2, .steps = 0},
-      [](SweepRun& run) {
-        run.record(2 * run.get("size"));
-        return throng::Result<>{};
-      });
-  CHECK(table.starts_with(R"("run","point","replicate","seed","size","rule","step","twice","ok","error")" "\n"));
+  const std::string table = table_of({.grid = {{"size", {1, 2.5}}, {"rule", {"a", "b"}}},
+                                      .measures = {"twice"},
+                                      .replicates = 2,
+                                      .steps = 0},
+                                     [](SweepRun& run) {
+                                       run.record(2 * run.get("size"));
+                                       return throng::Result<>{};
+                                     });
+  CHECK(table.starts_with(
+      R"("run","point","replicate","seed","size","rule","step","twice","ok","error")"
+      "\n"));
   CHECK(column_of(table, 1) == Cells{"0", "0", "1", "1", "2", "2", "3", "3"});
   CHECK(column_of(table, 2) == Cells{"0", "1", "0", "1", "0", "1", "0", "1"});
   CHECK(column_of(table, 5)[2] == "\"b\"");
@@ -71,7 +75,9 @@ TEST_CASE("a grid gives every combination, for each replicate") {
 TEST_CASE("a hypercube samples each stratum of each range once") {
   using enum throng::SweepScale;
   const std::string table = table_of(
-      {.hypercube = {20, {{"a", -10, 10}, {"b", 1, 1e20, logarithmic}, {"c", 1, 4, whole}}}, .measures = {"x"}, .steps = 0});
+      {.hypercube = {20, {{"a", -10, 10}, {"b", 1, 1e20, logarithmic}, {"c", 1, 4, whole}}},
+       .measures = {"x"},
+       .steps = 0});
   std::vector<int> linear_strata;
   std::vector<int> decades;
   for (std::size_t point = 0; point < 20; ++point) {
@@ -104,7 +110,8 @@ TEST_CASE("the last step has one row, by either loop") {
     std::int64_t steps, every, ends_at;
     Cells rows;
   };
-  for (const Case& sample : {Case{7, 3, 99, {"0", "3", "6", "7"}}, Case{6, 3, 99, {"0", "3", "6"}},
+  for (const Case& sample :
+       {Case{7, 3, 99, {"0", "3", "6", "7"}}, Case{6, 3, 99, {"0", "3", "6"}},
         Case{9, 3, 4, {"0", "3", "4"}}, Case{9, 0, 4, {"4"}}, Case{0, 5, 99, {"0"}}}) {
     const Sweep sweep{.measures = {"n"}, .steps = sample.steps, .every = sample.every};
     const std::string table = table_of(sweep, [&](SweepRun& run) {
@@ -117,13 +124,14 @@ TEST_CASE("the last step has one row, by either loop") {
     CHECK(column_of(table, 5) == sample.rows);
     std::size_t measured = 0;
     CHECK(table == table_of(sweep, [&](SweepRun& run) {
-      int step = 0;
-      run.simulate([&] { return ++step < sample.ends_at; }, [&] {
-        ++measured;
-        return std::tuple{step};
-      });
-      return throng::Result<>{};
-    }));
+            int step = 0;
+            run.simulate([&] { return ++step < sample.ends_at; },
+                         [&] {
+                           ++measured;
+                           return std::tuple{step};
+                         });
+            return throng::Result<>{};
+          }));
     CHECK(measured == sample.rows.size());
   }
 }
@@ -135,20 +143,31 @@ TEST_CASE("the table is the same on every executor") {
 }
 
 TEST_CASE("a failed run is recorded, and the rest go on") {
-  const std::string table = table_of(
-      {.grid = {{"half", {0.5}}}, .measures = {"x"}, .replicates = 7, .steps = 0},
-      [](SweepRun& run) -> throng::Result<> {
-        switch (run.index()) {
-          case 0: return throng::Error{throng::ErrorCode::infeasible, "no seats"};
-          case 1: run.record(5); throw std::runtime_error("diverged");
-          case 2: run.record(run.get("hlaf")); break;
-          case 3: run.record(run.get<int>("half")); break;
-          case 4: run.record(1, 2); break;
-          case 5: break;
-          default: run.record(run.get<float>("half"));
-        }
-        return {};
-      });
+  const std::string table =
+      table_of({.grid = {{"half", {0.5}}}, .measures = {"x"}, .replicates = 7, .steps = 0},
+               [](SweepRun& run) -> throng::Result<> {
+                 switch (run.index()) {
+                   case 0:
+                     return throng::Error{throng::ErrorCode::infeasible, "no seats"};
+                   case 1:
+                     run.record(5);
+                     throw std::runtime_error("diverged");
+                   case 2:
+                     run.record(run.get("hlaf"));
+                     break;
+                   case 3:
+                     run.record(run.get<int>("half"));
+                     break;
+                   case 4:
+                     run.record(1, 2);
+                     break;
+                   case 5:
+                     break;
+                   default:
+                     run.record(run.get<float>("half"));
+                 }
+                 return {};
+               });
   CHECK(column_of(table, 6) == Cells{"", "5", "", "", "", "", "0.5"});
   CHECK(std::ranges::count(column_of(table, 7), "FALSE") == 6);
   for (const char* words : {"no seats", "diverged", "no parameter 'hlaf'", "'half' does not fit",
@@ -158,8 +177,8 @@ TEST_CASE("a failed run is recorded, and the rest go on") {
 }
 
 TEST_CASE("text that a reader would take for something else gets an apostrophe") {
-  for (const std::string text : {"=1+1", "+x", "-x", "@x", " \t=x", "'x", "007", "1e5", "3/4", "12:30",
-                                 "2024-01-02", "SEPT2", "Mar-1", "NA", "None", "true"}) {
+  for (const std::string text : {"=1+1", "+x", "-x", "@x", " \t=x", "'x", "007", "1e5", "3/4",
+                                 "12:30", "2024-01-02", "SEPT2", "Mar-1", "NA", "None", "true"}) {
     CHECK(cell_of(text) == "\"'" + text + '"');
   }
   for (const std::string text : {"none", "a=b", "map7", "e", "market1", "3 wolves", "é€😀"}) {
@@ -176,7 +195,8 @@ TEST_CASE("text that a reader would take for something else gets an apostrophe")
 TEST_CASE("a log cut or damaged at any byte costs only runs that are then redone") {
   const std::string whole = table_of(walks);
   const test::Scratch first;
-  CHECK_FALSE(test::must(throng::run_sweep(walks, first / "t.csv", Model(walk), {.shard = {0, 2}})).complete);
+  CHECK_FALSE(test::must(throng::run_sweep(walks, first / "t.csv", Model(walk), {.shard = {0, 2}}))
+                  .complete);
   const std::string log = test::read_file(first / "t.csv.runs/0.0/log");
   std::set<std::size_t> redone;
   for (std::size_t at = 0; at <= log.size(); at += at + 13 < log.size() ? 13U : 1U) {
@@ -197,7 +217,8 @@ TEST_CASE("any number of shards, in any order, give the one table") {
   const test::Scratch scratch;
   const Sweep sweep{.measures = {"x"}, .replicates = 300, .steps = 1};
   for (std::size_t shard = 140; shard-- > 0;) {
-    const auto report = throng::run_sweep(sweep, scratch / "t.csv", Model(walk), {.shard = {shard, 140}});
+    const auto report =
+        throng::run_sweep(sweep, scratch / "t.csv", Model(walk), {.shard = {shard, 140}});
     CHECK(report->complete == (shard == 0));
   }
   CHECK(test::read_file(scratch / "t.csv") == table_of(sweep));
@@ -235,7 +256,8 @@ TEST_CASE("other settings are refused, half way and at the end") {
 TEST_CASE("a bad sweep is refused before anything is written") {
   const test::Scratch scratch;
   const auto refused = [&](const Sweep& sweep, std::string_view words, throng::Shard shard = {}) {
-    return test::fails_with(throng::run_sweep(sweep, scratch / "t.csv", Model(walk), {.shard = shard}), words);
+    return test::fails_with(
+        throng::run_sweep(sweep, scratch / "t.csv", Model(walk), {.shard = shard}), words);
   };
   CHECK(refused({.grid = {{"a", {}}}}, "'a' has no values"));
   CHECK(refused({.grid = {{"seed", {1}}}}, "two columns would be named 'seed'"));
@@ -248,14 +270,16 @@ TEST_CASE("a bad sweep is refused before anything is written") {
   CHECK(refused(walks, "no shard 2 among 2", {2, 2}));
   CHECK(std::filesystem::is_empty(scratch / ""));
   std::ofstream(scratch / "file") << "x";
-  CHECK(test::fails_with(throng::run_sweep(walks, scratch / "file/t.csv", Model(walk)), "cannot be written"));
+  CHECK(test::fails_with(throng::run_sweep(walks, scratch / "file/t.csv", Model(walk)),
+                         "cannot be written"));
 }
 
 TEST_CASE("progress counts every run, and the time left ignores resumed ones") {
   std::vector<std::size_t> done;
   table_of(walks, walk, {.progress = [&](const auto& progress) { done.push_back(progress.done); }});
   CHECK(done == std::vector<std::size_t>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9});
-  const throng::SweepProgress progress{.total = 400, .done = 120, .resumed = 80, .failed = 1, .seconds = 599.9};
+  const throng::SweepProgress progress{
+      .total = 400, .done = 120, .resumed = 80, .failed = 1, .seconds = 599.9};
   CHECK(progress.text() == "120/400 runs (80 resumed, 1 failed), 1:10:00 left");
 }
 
@@ -267,6 +291,7 @@ TEST_CASE("an array is saved in C order, whatever its own") {
   const std::string bytes = test::read_file(scratch / "a.npy");
   CHECK(bytes.find("{'descr': '|u1', 'fortran_order': False, 'shape': (2, 2, )}") == 10);
   CHECK(bytes.substr(127) == "\nbcef");
-  CHECK(test::fails_with(throng::save_npy(scratch / "a.npy", std::vector{1, 2, 3}, {2, 2}), "does not fit 3"));
+  CHECK(test::fails_with(throng::save_npy(scratch / "a.npy", std::vector{1, 2, 3}, {2, 2}),
+                         "does not fit 3"));
   CHECK(test::fails_with(throng::save_npy(scratch / "no/a.npy", cells), "No such file"));
 }

@@ -17,9 +17,9 @@ namespace throng::detail::csv {
 
 /// Such as "007", "1e5", "3/4", "12:30", "50%" or "Mar-1".
 inline bool looks_like_number_or_date(std::string_view text) {
-  constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
-                                                    "may",       "june",     "july",     "august",
-                                                    "september", "october",  "november", "december"};
+  constexpr std::array<std::string_view, 12> months{
+      "january", "february", "march",     "april",   "may",      "june",
+      "july",    "august",   "september", "october", "november", "december"};
   constexpr std::string_view digits = "0123456789";
   const std::size_t first_digit = text.find_first_of(digits);
   if (first_digit == std::string_view::npos) {
@@ -36,17 +36,19 @@ inline bool looks_like_number_or_date(std::string_view text) {
 /// Whether a reader would take the text for a formula, a number, a date, a truth value or a gap.
 inline bool is_misread(std::string_view text) {
   text.remove_prefix((std::min)(text.find_first_not_of(" \t\r\n"), text.size()));
-  constexpr std::array<std::string_view, 12> words{"NA",   "N/A",  "<NA>", "NaN",   "NULL", "Inf",
-                                                   "infinity", "TRUE", "FALSE", "#N/A", "#NA", "#N/A N/A"};
+  constexpr std::array<std::string_view, 12> words{"NA",    "N/A",  "<NA>",     "NaN",
+                                                   "NULL",  "Inf",  "infinity", "TRUE",
+                                                   "FALSE", "#N/A", "#NA",      "#N/A N/A"};
   return text.find_first_of("=+-@'") == 0 || text == "None" || looks_like_number_or_date(text) ||
-         std::ranges::any_of(words,
-                             [&](std::string_view word) { return equal_ignoring_case(word, text); });
+         std::ranges::any_of(
+             words, [&](std::string_view word) { return equal_ignoring_case(word, text); });
 }
 
 /// Quoted, and behind an apostrophe if it would be misread. Bytes that are not UTF-8 become U+FFFD.
 inline void append(std::string& out, std::string_view text) {
   out += is_misread(text) ? "\"'" : "\"";
-  utf8::for_each_character(text, [&](std::string_view letter) { out += letter == "\"" ? "\"\"" : letter; });
+  utf8::for_each_character(
+      text, [&](std::string_view letter) { out += letter == "\"" ? "\"\"" : letter; });
   out += '"';
 }
 

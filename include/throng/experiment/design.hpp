@@ -100,7 +100,9 @@ class Design {
 
   [[nodiscard]] const Sweep& sweep() const { return *sweep_; }
   [[nodiscard]] std::size_t runs() const { return runs_; }
-  [[nodiscard]] std::size_t replicates() const { return static_cast<std::size_t>(sweep_->replicates); }
+  [[nodiscard]] std::size_t replicates() const {
+    return static_cast<std::size_t>(sweep_->replicates);
+  }
   [[nodiscard]] std::span<const std::string_view> parameters() const { return parameters_; }
   [[nodiscard]] const std::string& header() const { return header_; }
 
@@ -191,25 +193,29 @@ class Design {
   Result<> count_runs() {
     const Sweep& sweep = *sweep_;
     if (sweep.replicates < 1) {
-      return Error{ErrorCode::invalid_argument, "replicates must be at least 1, not ", sweep.replicates};
+      return Error{ErrorCode::invalid_argument, "replicates must be at least 1, not ",
+                   sweep.replicates};
     }
     if (sweep.steps < 0 || sweep.every < 0) {
       return Error{ErrorCode::invalid_argument, "steps and every must not be negative"};
     }
     const auto& [points, ranges] = sweep.hypercube;
     if (points < 0 || (points == 0) != ranges.empty()) {
-      return Error{ErrorCode::invalid_argument, "a hypercube needs both points and ranges; this has ",
-                   points, " and ", ranges.size()};
+      return Error{ErrorCode::invalid_argument,
+                   "a hypercube needs both points and ranges; this has ", points, " and ",
+                   ranges.size()};
     }
     double runs = static_cast<double>(sweep.replicates) * (std::max)(points, 1);
     for (const SweepAxis& axis : sweep.grid) {
       if (axis.values.empty()) {
-        return Error{ErrorCode::invalid_argument, "parameter '", excerpt(axis.name), "' has no values"};
+        return Error{ErrorCode::invalid_argument, "parameter '", excerpt(axis.name),
+                     "' has no values"};
       }
       runs *= static_cast<double>(axis.values.size());
     }
     if (runs > Sweep::max_runs) {
-      return Error{ErrorCode::limit_exceeded, "the sweep has ", runs, " runs, and the limit is ", Sweep::max_runs};
+      return Error{ErrorCode::limit_exceeded, "the sweep has ", runs, " runs, and the limit is ",
+                   Sweep::max_runs};
     }
     runs_ = static_cast<std::size_t>(runs);
     return {};
@@ -217,8 +223,15 @@ class Design {
 
   static Result<> validate(const SweepRange& range) {
     const auto refuse = [&](std::string_view rule) {
-      return Error{ErrorCode::invalid_argument, "range '", excerpt(range.name), "' from ", range.low,
-                   " to ", range.high, ": ", rule};
+      return Error{ErrorCode::invalid_argument,
+                   "range '",
+                   excerpt(range.name),
+                   "' from ",
+                   range.low,
+                   " to ",
+                   range.high,
+                   ": ",
+                   rule};
     };
     if (!std::isfinite(range.high - range.low) || range.low > range.high) {
       return refuse("its ends must be finite and in order");

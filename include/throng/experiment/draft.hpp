@@ -25,8 +25,21 @@ enum class Role : std::uint8_t { agent, place, link, interaction, target, line, 
 
 /// The columns that the page knows by number. A user's states are numbered after them.
 enum Builtin : std::uint32_t {
-  x, y, z, end_x, end_y, end_z, heading_x, heading_y, heading_z, tint, other, occupancy, capacity,
-  level, first_state
+  x,
+  y,
+  z,
+  end_x,
+  end_y,
+  end_z,
+  heading_x,
+  heading_y,
+  heading_z,
+  tint,
+  other,
+  occupancy,
+  capacity,
+  level,
+  first_state
 };
 
 /// A state's code is four times its payload, plus its kind.
@@ -54,7 +67,8 @@ struct Vocabulary {
     if (number == std::floor(number) && std::abs(number) < 0x1p46) {
       return 4 * static_cast<std::int64_t>(number) + whole;
     }
-    const std::uint64_t bits = std::isnan(number) ? 0x7FF8ULL << 48U : std::bit_cast<std::uint64_t>(number);
+    const std::uint64_t bits =
+        std::isnan(number) ? 0x7FF8ULL << 48U : std::bit_cast<std::uint64_t>(number);
     return 4 * static_cast<std::int64_t>(((bits >> 37U) + 1) / 2) + real;
   }
 
@@ -139,8 +153,9 @@ struct Draft {
     const int unit = std::ilogb((std::max)({precision, farthest * 0x1p-46, 1e-300}));
     const double scale = std::ldexp(1.0, -unit);
     for (std::uint32_t axis = 0; axis < 3 && !from.empty(); ++axis) {
-      std::ranges::transform(order, done.add_column(first + axis, unit).codes.begin(),
-                             [&](Place place) { return std::llround(from[place.second][axis] * scale); });
+      std::ranges::transform(
+          order, done.add_column(first + axis, unit).codes.begin(),
+          [&](Place place) { return std::llround(from[place.second][axis] * scale); });
     }
   }
 };
@@ -177,7 +192,8 @@ struct Bounds {
     const double margin = middle.extent();
     for (const Point& point : points) {
       const auto close = [&](std::size_t axis) {
-        return point[axis] >= middle.low[axis] - margin && point[axis] <= middle.high[axis] + margin;
+        return point[axis] >= middle.low[axis] - margin &&
+               point[axis] <= middle.high[axis] + margin;
       };
       if (close(0) && close(1) && close(2)) {
         include(point);

@@ -1,8 +1,8 @@
 #pragma once
 
 // A frame is a table of whole numbers for each look, its rows in order of id. Each column is stored
-// as its differences from a guess, in LEB128 with runs of zeros, so what stands still costs nothing.
-// viewer/recording.hpp is the reader that the page uses.
+// as its differences from a guess, in LEB128 with runs of zeros, so what stands still costs
+// nothing. viewer/recording.hpp is the reader that the page uses.
 
 #include <algorithm>
 #include <array>
@@ -67,7 +67,8 @@ class Guesser {
     codes_ = column.codes.data();
     old_codes_ = nullptr;
     for (const Column& old : earlier_ == nullptr ? std::span<const Column>() : earlier_->columns) {
-      old_codes_ = old.name == column.name && old.unit == column.unit ? old.codes.data() : old_codes_;
+      old_codes_ =
+          old.name == column.name && old.unit == column.unit ? old.codes.data() : old_codes_;
     }
   }
 
@@ -99,8 +100,10 @@ class FrameWriter {
   void write(const Frame& frame, const Frame& before) {
     put(frame.size());
     for (const Table& table : frame) {
-      put(table.look, table.sample, table.rows, table.notes.size(), table.ids.size(), table.columns.size());
-      bytes_->append(reinterpret_cast<const char*>(table.notes.data()), sizeof(double) * table.notes.size());
+      put(table.look, table.sample, table.rows, table.notes.size(), table.ids.size(),
+          table.columns.size());
+      bytes_->append(reinterpret_cast<const char*>(table.notes.data()),
+                     sizeof(double) * table.notes.size());
       put_run(table.ids.size(), [&](std::size_t row) {
         return table.ids[row] - (row == 0 ? 0 : table.ids[row - 1] + 1);
       });
@@ -109,7 +112,8 @@ class FrameWriter {
         guess.aim_at(column);
         const std::uint64_t method = best_method(column, guess);
         put(column.name, zigzag(column.unit), method);
-        put_run(table.rows, [&](std::size_t row) { return column.codes[row] - guess(row, method); });
+        put_run(table.rows,
+                [&](std::size_t row) { return column.codes[row] - guess(row, method); });
       }
     }
   }
@@ -166,7 +170,8 @@ class FrameReader {
       table.notes.resize(get_small());
       table.ids.resize(get_small());
       const std::uint32_t columns = get_small();
-      rest_.remove_prefix(rest_.copy(reinterpret_cast<char*>(table.notes.data()), sizeof(double) * table.notes.size()));
+      rest_.remove_prefix(rest_.copy(reinterpret_cast<char*>(table.notes.data()),
+                                     sizeof(double) * table.notes.size()));
       get_run(table.ids, [&](std::size_t row) { return row == 0 ? 0 : table.ids[row - 1] + 1; });
       Guesser guess(table, before);
       while (table.columns.size() < columns) {

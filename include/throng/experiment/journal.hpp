@@ -53,7 +53,8 @@ class LogReader {
   /// The head of the record at `offset`, if the file is long enough for all of it.
   std::optional<RecordHead> head_at(std::uint64_t offset) {
     RecordHead head;
-    const bool read = stream_.seekg(static_cast<std::streamoff>(offset)) && offset + sizeof head <= size_ &&
+    const bool read = stream_.seekg(static_cast<std::streamoff>(offset)) &&
+                      offset + sizeof head <= size_ &&
                       stream_.read(reinterpret_cast<char*>(&head), sizeof head);
     return read && head.size <= size_ - offset - sizeof head ? std::optional(head) : std::nullopt;
   }
@@ -165,8 +166,10 @@ class Journal {
       bytes += text->size();
     }
     const auto failed = std::ranges::count_if(entries_, &Entry::failed);
-    THRONG_TRY(files::write(receipt_, "bytes: " + std::to_string(bytes) + "\nfailed: " +
-                                          std::to_string(failed) + '\n' + settings_, own_ / "receipt"));
+    THRONG_TRY(files::write(receipt_,
+                            "bytes: " + std::to_string(bytes) +
+                                "\nfailed: " + std::to_string(failed) + '\n' + settings_,
+                            own_ / "receipt"));
     return files::publish(table, draft, table_);
   }
 
@@ -176,7 +179,8 @@ class Journal {
     std::error_code ignored;
     for (std::filesystem::directory_iterator launch(folder_, error), end; !error && launch != end;
          launch.increment(error)) {
-      if (std::filesystem::remove(launch->path() / "log", ignored) || launch->is_directory(ignored)) {
+      if (std::filesystem::remove(launch->path() / "log", ignored) ||
+          launch->is_directory(ignored)) {
         std::filesystem::remove(launch->path() / "table", ignored);
         std::filesystem::remove(launch->path() / "receipt", ignored);
         std::filesystem::remove(launch->path(), ignored);
@@ -191,13 +195,18 @@ class Journal {
     if (theirs == settings_) {
       return {};
     }
-    const auto same = static_cast<std::size_t>(std::ranges::mismatch(theirs, settings_).in1 - theirs.begin());
+    const auto same =
+        static_cast<std::size_t>(std::ranges::mismatch(theirs, settings_).in1 - theirs.begin());
     const std::size_t start = theirs.substr(0, same).rfind('\n') + 1;
     const auto line = [&](std::string_view text) {
       return text.substr(start, text.find('\n', start) - start).substr(0, 90);
     };
-    return Error{ErrorCode::invalid_state, holder.filename().string(), " is of a sweep with other settings ('",
-                 line(theirs), "' there, '", line(settings_),
+    return Error{ErrorCode::invalid_state,
+                 holder.filename().string(),
+                 " is of a sweep with other settings ('",
+                 line(theirs),
+                 "' there, '",
+                 line(settings_),
                  "' here): restore them, choose another name, or delete it"};
   }
 
@@ -209,9 +218,11 @@ class Journal {
       return {};
     }
     THRONG_TRY(compare(*settings, folder_));
-    for (std::uint64_t offset = 0; (head = log.head_at(offset += sizeof(RecordHead) + head->size));) {
+    for (std::uint64_t offset = 0;
+         (head = log.head_at(offset += sizeof(RecordHead) + head->size));) {
       if (head->run < entries_.size() && (!matters(head->run) || log.text_of(*head))) {
-        entries_[head->run] = {offset, static_cast<std::uint32_t>(logs_.size() - 1), head->failed != 0};
+        entries_[head->run] = {offset, static_cast<std::uint32_t>(logs_.size() - 1),
+                               head->failed != 0};
       }
     }
     return {};

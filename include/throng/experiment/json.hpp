@@ -42,7 +42,8 @@ class JsonWriter {
   }
 
   void base64(std::string_view bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    constexpr std::string_view digits =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     *out_ += '"';
     for (std::size_t at = 0; at < bytes.size(); at += 3) {
       std::size_t group = 0;

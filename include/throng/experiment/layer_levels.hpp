@@ -60,9 +60,16 @@ inline void fill_layer(Table& table, Vec2i size, CellValue value_at, const Layer
     const double share = (value - low) / (high - low);
     return std::isnan(value) ? 0 : 1 + std::llround(254 * (share > 0 ? (std::min)(share, 1.0) : 0));
   });
-  table.notes = {static_cast<double>(blocks.x()), static_cast<double>(blocks.y()), style.corner.x(),
-                 style.corner.y(), style.cell * block, low, high,
-                 style.logarithmic ? 1.0 : 0.0, style.heat ? 1.0 : 0.0, style.smooth ? 1.0 : 0.0};
+  table.notes = {static_cast<double>(blocks.x()),
+                 static_cast<double>(blocks.y()),
+                 style.corner.x(),
+                 style.corner.y(),
+                 style.cell * block,
+                 low,
+                 high,
+                 style.logarithmic ? 1.0 : 0.0,
+                 style.heat ? 1.0 : 0.0,
+                 style.smooth ? 1.0 : 0.0};
 }
 
 }  // namespace throng::detail::replay

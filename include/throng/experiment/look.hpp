@@ -8,9 +8,9 @@
 namespace throng {
 
 enum class Glyph : std::uint8_t {
-  disc,     ///< A ball in 3D.
-  cube,     ///< A square in 2D.
-  arrow,    ///< Points along its heading, or else the way it moves.
+  disc,   ///< A ball in 3D.
+  cube,   ///< A square in 2D.
+  arrow,  ///< Points along its heading, or else the way it moves.
   diamond,
   ring,
 };

@@ -36,7 +36,9 @@ namespace detail::npy {
 
 template <NpyNumber T>
 std::string header(std::span<const std::size_t> shape) {
-  constexpr char kind = std::same_as<T, bool> ? 'b' : (std::floating_point<T> ? 'f' : (std::is_signed_v<T> ? 'i' : 'u'));
+  constexpr char kind = std::same_as<T, bool>
+                            ? 'b'
+                            : (std::floating_point<T> ? 'f' : (std::is_signed_v<T> ? 'i' : 'u'));
   std::string text = std::string("{'descr': '") + (sizeof(T) == 1 ? '|' : '<') + kind +
                      std::to_string(sizeof(T)) + "', 'fortran_order': False, 'shape': (";
   for (const std::size_t length : shape) {
@@ -70,7 +72,8 @@ Result<> save(const files::Path& path, std::initializer_list<std::size_t> shape,
 /// NumPy's `a[row, column]` is `matrix(row, column)`, whatever the storage order.
 template <NpyMatrix Matrix>
 Result<> save_npy(const std::filesystem::path& path, const Matrix& matrix) {
-  const auto shape = {static_cast<std::size_t>(matrix.rows()), static_cast<std::size_t>(matrix.cols())};
+  const auto shape = {static_cast<std::size_t>(matrix.rows()),
+                      static_cast<std::size_t>(matrix.cols())};
   const auto& cells = matrix.eval();
   return detail::npy::save<typename Matrix::Scalar>(path, shape, [&](const auto& put) {
     for (Eigen::Index row = 0; row < matrix.rows(); ++row) {
@@ -91,14 +94,21 @@ Result<> save_npy(const std::filesystem::path& path, const Range& numbers,
     cells *= static_cast<double>(length);
   }
   if (shape.size() > 32 || cells != static_cast<double>(std::ranges::size(numbers))) {
-    return Error{ErrorCode::invalid_argument, "a shape of ", shape.size(), " axes and ", cells,
-                 " cells does not fit ", std::ranges::size(numbers), " numbers"};
+    return Error{ErrorCode::invalid_argument,
+                 "a shape of ",
+                 shape.size(),
+                 " axes and ",
+                 cells,
+                 " cells does not fit ",
+                 std::ranges::size(numbers),
+                 " numbers"};
   }
-  return detail::npy::save<std::ranges::range_value_t<const Range>>(path, shape, [&](const auto& put) {
-    for (const auto number : numbers) {
-      put(number);
-    }
-  });
+  return detail::npy::save<std::ranges::range_value_t<const Range>>(
+      path, shape, [&](const auto& put) {
+        for (const auto number : numbers) {
+          put(number);
+        }
+      });
 }
 
 /// Numbers have the shape (n,), and vectors the shape (n, dimensions).
@@ -110,13 +120,14 @@ Result<> save_npy(const std::filesystem::path& path, const Range& items) {
     return save_npy(path, items, {count});
   } else {
     constexpr int dimensions = Item::RowsAtCompileTime;
-    return detail::npy::save<typename Item::Scalar>(path, {count, dimensions}, [&](const auto& put) {
-      for (const auto& item : items) {
-        for (int axis = 0; axis < dimensions; ++axis) {
-          put(item[axis]);
-        }
-      }
-    });
+    return detail::npy::save<typename Item::Scalar>(
+        path, {count, dimensions}, [&](const auto& put) {
+          for (const auto& item : items) {
+            for (int axis = 0; axis < dimensions; ++axis) {
+              put(item[axis]);
+            }
+          }
+        });
   }
 }
 

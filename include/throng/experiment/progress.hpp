@@ -48,7 +48,8 @@ struct SweepProgress {
   }
 };
 
-/// Shows progress on stderr: one changing line on a terminal, and a line every half minute in a log.
+/// Shows progress on stderr: one changing line on a terminal, and a line every half minute in a
+/// log.
 class ProgressLine {
  public:
   void operator()(const SweepProgress& progress) {

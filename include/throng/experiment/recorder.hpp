@@ -27,10 +27,10 @@ enum class UpAxis : std::uint8_t {
 struct RecorderOptions {
   std::string_view title = "Replay";
   UpAxis up = UpAxis::y;
-  float yaw = 32;    ///< Where the orbit camera starts, in degrees. Only for 3D.
+  float yaw = 32;  ///< Where the orbit camera starts, in degrees. Only for 3D.
   float pitch = 22;
   float steps_per_second = 0;  ///< At normal speed; 0 plays the whole in 4 to 40 seconds.
-  /// Past either limit, every other frame is dropped. The first two and the last always stay.
+  /// Past either limit, every other frame is dropped. Two frames and the last always stay.
   std::size_t max_bytes = 8'000'000;
   std::size_t max_frames = 1200;
   /// For each look in a frame. Past it, a fixed sample of the ids is kept, and the legend says so.
@@ -81,9 +81,12 @@ class Recorder {
     json.fields("format", "throng recording", "version", 1, "title", title_, "solid", words_.solid);
     json.fields("up", static_cast<int>(options_.up), "yaw", options_.yaw, "pitch", options_.pitch,
                 "pace", options_.steps_per_second, "stride", stride_);
-    json.key("looks").array(words_.keys.size(), [&](std::uint32_t look) { write_look(json, look); });
-    json.key("states").array(words_.states.size(), [&](auto state) { json.value(words_.states[state]); });
-    json.key("texts").array(words_.texts.size(), [&](auto number) { json.value(words_.texts[number]); });
+    json.key("looks").array(words_.keys.size(),
+                            [&](std::uint32_t look) { write_look(json, look); });
+    json.key("states").array(words_.states.size(),
+                             [&](auto state) { json.value(words_.states[state]); });
+    json.key("texts").array(words_.texts.size(),
+                            [&](auto number) { json.value(words_.texts[number]); });
     json.key("frames").array(kept_.size(), [&](std::size_t frame) {
       json.open('{');
       json.paste(kept_[frame].facts);
@@ -103,10 +106,14 @@ class Recorder {
     std::pmr::string facts;   ///< Members of its JSON object.
     std::pmr::string tables;  ///< Encoded against the frame before.
 
-    [[nodiscard]] std::size_t json_bytes() const { return facts.size() + tables.size() * 4 / 3 + 18; }
+    [[nodiscard]] std::size_t json_bytes() const {
+      return facts.size() + tables.size() * 4 / 3 + 18;
+    }
   };
 
-  [[nodiscard]] std::pmr::memory_resource* memory() const { return kept_.get_allocator().resource(); }
+  [[nodiscard]] std::pmr::memory_resource* memory() const {
+    return kept_.get_allocator().resource();
+  }
 
   /// Leaves room for the last frame.
   [[nodiscard]] bool too_large() const {
@@ -147,7 +154,8 @@ class Recorder {
     Frame frame(memory());
     for (Kept& old : all) {
       if (old.step % stride_ == 0) {
-        keep(old.step, std::move(old.facts), renumber_texts(detail::replay::FrameReader(old.tables).read(frame), texts));
+        keep(old.step, std::move(old.facts),
+             renumber_texts(detail::replay::FrameReader(old.tables).read(frame), texts));
       }
       frame = detail::replay::FrameReader(old.tables).read(frame);
     }
@@ -171,8 +179,10 @@ class Recorder {
     const Look& look = words_.looks[number];
     json.open('{');
     json.fields("name", words_.name_of(number), "role", static_cast<int>(words_.role_of(number)),
-                "color", look.color & 0xFFFFFFU, "glyph", static_cast<int>(look.glyph), "size", look.size);
-    json.fields("opacity", look.opacity, "trail", look.trail, "glides", look.glides, "hidden", look.hidden);
+                "color", look.color & 0xFFFFFFU, "glyph", static_cast<int>(look.glyph), "size",
+                look.size);
+    json.fields("opacity", look.opacity, "trail", look.trail, "glides", look.glides, "hidden",
+                look.hidden);
     json.close('}');
   }
 

@@ -24,10 +24,9 @@ class SweepRun;
 /// Makes a fresh model from the run's seed and parameters, steps it, and records its measures.
 /// It fails the run by returning an error or by throwing. Several threads may call it at once.
 template <class M>
-concept SweepModel =
-    std::invocable<const M&, SweepRun&> &&
-    (std::is_void_v<std::invoke_result_t<const M&, SweepRun&>> ||
-     std::convertible_to<std::invoke_result_t<const M&, SweepRun&>, Result<>>);
+concept SweepModel = std::invocable<const M&, SweepRun&> &&
+                     (std::is_void_v<std::invoke_result_t<const M&, SweepRun&>> ||
+                      std::convertible_to<std::invoke_result_t<const M&, SweepRun&>, Result<>>);
 
 namespace detail::sweep {
 
@@ -52,7 +51,8 @@ std::optional<T> convert(const Held& held) {
     return std::in_range<T>(held) ? std::optional(static_cast<T>(held)) : std::nullopt;
   } else {
     const double limit = std::ldexp(1.0, std::numeric_limits<T>::digits);
-    const bool fits = held == std::floor(held) && held < limit && held >= (std::is_signed_v<T> ? -limit : 0);
+    const bool fits =
+        held == std::floor(held) && held < limit && held >= (std::is_signed_v<T> ? -limit : 0);
     return fits ? std::optional(static_cast<T>(held)) : std::nullopt;
   }
 }
@@ -171,7 +171,8 @@ class SweepRun {
       csv::append(back, *error_);
     }
     back += '\n';
-    std::string text = rows_.empty() ? front + std::string(sweep().measures.size() + 1, ',') + back : "";
+    std::string text =
+        rows_.empty() ? front + std::string(sweep().measures.size() + 1, ',') + back : "";
     for (const Row& row : rows_) {
       csv::append_cells(text += front, row.step);
       for (const SweepValue& value : row.values) {

@@ -36,7 +36,13 @@ inline Result<Shard> slurm_shard() {
   }
   const std::size_t step = read("SLURM_ARRAY_TASK_STEP").value_or(1);
   if (step == 0 || *first + (*count - 1) * step != *last || (*task - *first) % step != 0) {
-    return Error{ErrorCode::invalid_argument, "the job array's ", *count, " tasks from ", *first, " to ", *last,
+    return Error{ErrorCode::invalid_argument,
+                 "the job array's ",
+                 *count,
+                 " tasks from ",
+                 *first,
+                 " to ",
+                 *last,
                  " have gaps: submit a whole range, since finished runs are skipped anyway"};
   }
   return Shard{(*task - *first) / step, *count};

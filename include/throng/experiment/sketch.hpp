@@ -24,7 +24,7 @@ struct SketchId {
 
   SketchId(std::integral auto number) : bits(static_cast<std::uint64_t>(number)) {}
   template <class Tag>
-  SketchId(Id<Tag> id) : bits(std::uint64_t{id.generation} << 32U | id.index) {}
+  SketchId(Id<Tag> id) : bits(id.bits()) {}
 };
 
 /// A position or direction: a 2D or 3D vector of any scalar, or `{x, y}` or `{x, y, z}`.
@@ -33,8 +33,10 @@ struct SketchPoint {
   bool solid = false;
 
   template <class... Numbers>
-    requires((std::is_arithmetic_v<Numbers> && ...) && (sizeof...(Numbers) == 2 || sizeof...(Numbers) == 3))
-  SketchPoint(Numbers... numbers) : at{static_cast<double>(numbers)...}, solid(sizeof...(Numbers) == 3) {}
+    requires((std::is_arithmetic_v<Numbers> && ...) &&
+             (sizeof...(Numbers) == 2 || sizeof...(Numbers) == 3))
+  SketchPoint(Numbers... numbers)
+      : at{static_cast<double>(numbers)...}, solid(sizeof...(Numbers) == 3) {}
 
   template <FixedVector V>
     requires(int{V::RowsAtCompileTime} == 2 || int{V::RowsAtCompileTime} == 3)
@@ -73,7 +75,8 @@ class Sketch {
     Mark heading(const SketchPoint& direction) {
       const Vec3d unit = normalized(Vec3d(direction.at.data()));
       for (int axis = 0; axis < 3 && is_finite(unit); ++axis) {
-        set(detail::replay::heading_x + static_cast<std::uint32_t>(axis), std::llround(31 * unit[axis]));
+        set(detail::replay::heading_x + static_cast<std::uint32_t>(axis),
+            std::llround(31 * unit[axis]));
       }
       return *this;
     }
@@ -85,7 +88,8 @@ class Sketch {
     friend Sketch;
     static constexpr std::size_t left_out = SIZE_MAX;
 
-    Mark(Sketch& sketch, std::size_t draft, std::size_t row) : sketch_(&sketch), draft_(draft), row_(row) {}
+    Mark(Sketch& sketch, std::size_t draft, std::size_t row)
+        : sketch_(&sketch), draft_(draft), row_(row) {}
 
     Mark set(std::uint32_t column, std::int64_t code) {
       if (row_ != left_out) {
@@ -106,8 +110,11 @@ class Sketch {
 
   /// A point of interest, with a gauge of how full it is; with a capacity of 0 it has none.
   /// Places have ids apart from agents'. A state called "name" is written beside it.
-  Mark place(const Look& look, SketchId id, const SketchPoint& position, int occupancy = 0, int capacity = 0) {
-    return add_body(Role::place, look, id, position).set(detail::replay::occupancy, occupancy).set(detail::replay::capacity, capacity);
+  Mark place(const Look& look, SketchId id, const SketchPoint& position, int occupancy = 0,
+             int capacity = 0) {
+    return add_body(Role::place, look, id, position)
+        .set(detail::replay::occupancy, occupancy)
+        .set(detail::replay::capacity, capacity);
   }
 
   /// A faint line between agents, such as from one to each that it perceives.
@@ -119,7 +126,9 @@ class Sketch {
   }
 
   /// A line from an agent to the place that it is bound for.
-  void target(const Look& look, SketchId agent, SketchId place) { add_tie(Role::target, look, agent, place); }
+  void target(const Look& look, SketchId agent, SketchId place) {
+    add_tie(Role::target, look, agent, place);
+  }
 
   /// Scenery, such as an arena's edge or a route.
   void line(const Look& look, const SketchPoint& from, const SketchPoint& to) {
@@ -133,11 +142,13 @@ class Sketch {
 
   /// A heat map of `value_at(x, y)`, clear where that is not finite. Later looks lie on top.
   template <std::invocable<int, int> ValueAt>
-  void layer(const Look& look, const Vec2i& size, const ValueAt& value_at, const LayerStyle& style = {}) {
+  void layer(const Look& look, const Vec2i& size, const ValueAt& value_at,
+             const LayerStyle& style = {}) {
     const Vec2d end = style.corner + style.cell * size.cast<double>();
     if (size.minCoeff() > 0 && admit(end)) {
       const auto as_double = [&](int x, int y) { return static_cast<double>(value_at(x, y)); };
-      detail::replay::fill_layer(drafts_[draft_for(Role::layer, look)].table, size, as_double, style);
+      detail::replay::fill_layer(drafts_[draft_for(Role::layer, look)].table, size, as_double,
+                                 style);
       bounds_.include(SketchPoint(style.corner).at);
       bounds_.include(SketchPoint(end).at);
     }
@@ -147,8 +158,9 @@ class Sketch {
   template <class Cells>
   void layer(const Look& look, const Eigen::DenseBase<Cells>& cells, const LayerStyle& style = {}) {
     const auto& values = cells.derived().eval();
-    layer(look, Vec2i(static_cast<int>(cells.cols()), static_cast<int>(cells.rows())),
-          [&](int x, int y) { return values(y, x); }, style);
+    layer(
+        look, Vec2i(static_cast<int>(cells.cols()), static_cast<int>(cells.rows())),
+        [&](int x, int y) { return values(y, x); }, style);
   }
 
   /// A point of a curve on the timeline.
@@ -171,7 +183,8 @@ class Sketch {
 
   /// A draft has its look's number. Rows tend to come in runs of one look.
   std::uint32_t draft_for(Role role, const Look& look) {
-    if (key_.empty() || key_[0] != static_cast<char>(role) || std::string_view(key_).substr(1) != look.name) {
+    if (key_.empty() || key_[0] != static_cast<char>(role) ||
+        std::string_view(key_).substr(1) != look.name) {
       key_.assign(1, static_cast<char>(role)) += look.name;
       look_ = words_->keys.intern(key_);
     }
@@ -179,7 +192,8 @@ class Sketch {
       words_->looks.emplace_back(look).name = {};
     }
     while (drafts_.size() <= look_) {
-      drafts_.emplace_back(static_cast<std::uint32_t>(drafts_.size()), drafts_.get_allocator().resource());
+      drafts_.emplace_back(static_cast<std::uint32_t>(drafts_.size()),
+                           drafts_.get_allocator().resource());
     }
     return look_;
   }
@@ -219,7 +233,8 @@ class Sketch {
       if (draft.table.rows > 0) {
         frame.push_back(std::move(draft.table));
       } else if (!draft.table.ids.empty()) {
-        frame.push_back(draft.finish(tie ? max_links : max_agents, size > 0 ? (std::min)(size / 32, of_scene) : of_scene));
+        frame.push_back(draft.finish(tie ? max_links : max_agents,
+                                     size > 0 ? (std::min)(size / 32, of_scene) : of_scene));
       }
     }
     return frame;

@@ -47,13 +47,15 @@ class Launch {
   Result<> work(const Model& model, const SweepOptions& options) {
     const Shard shard = options.shard;
     if (shard.index >= shard.count) {
-      return Error{ErrorCode::invalid_argument, "there is no shard ", shard.index, " among ",
-                   shard.count, ": they count from 0"};
+      return Error{
+          ErrorCode::invalid_argument, "there is no shard ", shard.index, " among ", shard.count,
+          ": they count from 0"};
     }
-    THRONG_TRY(unless_written([&]() -> Result<> {
+    const auto resume = [&]() -> Result<> {
       THRONG_TRY(journal_.scan([&](std::size_t run) { return shard.holds(run); }));
       return journal_.begin(shard.index);
-    }));
+    };
+    THRONG_TRY(unless_written(resume));
     const Result<> outcome =
         perform_all([&](std::size_t run) { return perform(*design_, run, model); }, options);
     journal_.end();
@@ -112,7 +114,8 @@ class Launch {
     SweepProgress progress;
     const std::vector<std::size_t> pending = pending_runs(options.shard, progress);
     const auto show = [&] {
-      progress.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      progress.seconds =
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
       if (options.progress) {
         options.progress(progress);
       }
@@ -144,7 +147,8 @@ class Launch {
     for (const bool thorough : {false, true}) {
       THRONG_TRY(journal_.scan([&](std::size_t /*run*/) { return thorough; }));
       const auto entries = journal_.entries();
-      report_.failed = static_cast<std::size_t>(std::ranges::count_if(entries, &Journal::Entry::failed));
+      report_.failed =
+          static_cast<std::size_t>(std::ranges::count_if(entries, &Journal::Entry::failed));
       if (!std::ranges::all_of(entries, &Journal::Entry::finished)) {
         return {};
       }

@@ -18,7 +18,8 @@ void save_arrays(const std::filesystem::path& folder) {
   Eigen::Matrix<float, 2, 3> field;
   field << 1, 2, 3, 4, 5, 6;
   throng::save_npy(folder / "field.npy", field).value();
-  throng::save_npy(folder / "positions.npy", std::vector<throng::Vec3d>{{1, 2, 3}, {4, 5, 6.5}}).value();
+  throng::save_npy(folder / "positions.npy", std::vector<throng::Vec3d>{{1, 2, 3}, {4, 5, 6.5}})
+      .value();
   throng::save_npy(folder / "flags.npy", std::vector<bool>{true, false}).value();
   throng::save_npy(folder / "block.npy", std::vector<std::int16_t>{1, 2, 3, -4}, {2, 1, 2}).value();
   throng::save_npy(folder / "nobody.npy", std::vector<throng::Vec2f>{}).value();
@@ -36,14 +37,13 @@ int main(int argc, char** argv) {
     save_arrays(folder);
   }
 
-  const throng::Sweep sweep{
-      .grid = {{"label", {"plain", "=1+1", "a,\"b\"\nc", "007", "NA", "é"}}},
-      .hypercube = {3, {{"drift", -1, 1}}},
-      .measures = {"position", "ahead", "limit"},
-      .replicates = 2,
-      .steps = 25,
-      .every = 10,
-      .seed = given["seed"]};
+  const throng::Sweep sweep{.grid = {{"label", {"plain", "=1+1", "a,\"b\"\nc", "007", "NA", "é"}}},
+                            .hypercube = {3, {{"drift", -1, 1}}},
+                            .measures = {"position", "ahead", "limit"},
+                            .replicates = 2,
+                            .steps = 25,
+                            .every = 10,
+                            .seed = given["seed"]};
   const auto walk = [stall = given["stall"]](throng::SweepRun& run) -> throng::Result<> {
     std::printf("run %zu\n", run.index());
     std::fflush(stdout);

@@ -59,6 +59,12 @@ TEST_CASE("a dirty update equals a full one with the same holders") {
     for (int frame = 0; frame < 100; ++frame) {
       CAPTURE(frame);
       mayor.edit();
+      for (const auto& [id, poi] : mayor.auditor.pois) {
+        // With minima, solving again may find more, so both solve what rebalances.
+        if (mayor.auditor.of(poi.activity).rebalances) {
+          must(mayor.town.touch(id));
+        }
+      }
       must(full.restore(mayor.town.save()));
       full.touch_all();
       must(full.update());
@@ -93,6 +99,21 @@ TEST_CASE("without rebalancing, a holder leaves only for a reason") {
                                          : !mayor.town.assigned(from.poi).empty();
         REQUIRE((has_minimum || shrank || lost_assignment || to.activity == from.activity));
       }
+    }
+  }
+}
+
+TEST_CASE("rebalancing again and again comes to rest, with minima too") {
+  for (std::uint64_t seed = 2500; seed < 2600; ++seed) {
+    CAPTURE(seed);
+    Mayor mayor(seed);
+    for (int frame = 0; frame < 50; ++frame) {
+      mayor.edit();
+      for (int again = 0; again < 4; ++again) {
+        mayor.town.touch_all();
+        must(mayor.town.update());
+      }
+      REQUIRE(mayor.town.changes().empty());
     }
   }
 }

@@ -28,7 +28,7 @@ class Headcount {
       kinds_.push_back({.spare = supply});
       spare_ += supply;
     }
-    effort_ += supplies.size();
+    effort_ = supplies.size();
   }
 
   /// Gives a column up to `wanted` more, and takes none from the others. Returns how many.

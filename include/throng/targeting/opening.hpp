@@ -93,8 +93,10 @@ class Opening {
 
   struct Candidate {
     std::uint32_t site = 0;
-    double saturation = 1;  ///< The share of its minima that the first solve met.
-    bool first = false;     ///< It needs nobody, or has holders to keep.
+    /// The share of its minima that the first solve met. One that was open before a rebalancing
+    /// has 2, so that it is closed only to place more agents.
+    double saturation = 1;
+    bool first = false;  ///< It needs nobody, or has holders to keep.
     bool open = false;
   };
 
@@ -112,7 +114,8 @@ class Opening {
         used |= counts_[column] > 0;
       }
       broken |= used && met < needed;
-      order_.push_back({at, site.needy ? met / needed : 1, !site.needy || site.held});
+      const double saturation = site.was_open ? 2 : met / (std::max)(needed, 1.0);
+      order_.push_back({at, site.needy ? saturation : 1, !site.needy || site.held});
     }
     std::sort(order_.begin(), order_.end(), [](const Candidate& a, const Candidate& b) {
       return std::tie(b.first, b.saturation, a.site) < std::tie(a.first, a.saturation, b.site);
@@ -159,7 +162,9 @@ class Opening {
     for (std::uint32_t column = site.first; column < site.last && met; ++column) {
       placed_ += seats_.fill(allowed_, column, problem.capacities[column]);
     }
-    candidate.open = met && (placed_ > before || candidate.first || candidate.saturation >= 0.5);
+    const double worthwhile = problem.selector().rebalances ? 2 : 0.5;
+    candidate.open =
+        met && (placed_ > before || candidate.first || candidate.saturation >= worthwhile);
     if (!candidate.open) {
       floors_.drain(site.first, site.last);
     }

@@ -39,6 +39,7 @@ class Problem {
     std::uint32_t last = 0;
     bool needy = false;
     bool held = false;
+    bool was_open = false;  ///< Before a rebalancing.
   };
 
   explicit Problem(const Context& context)
@@ -83,7 +84,8 @@ class Problem {
     Site site{.poi = poi.id.index,
               .first = static_cast<std::uint32_t>(spaces.size()),
               .needy = seating.is_needy(poi),
-              .held = !seating.targets.at(poi.id.index).empty()};
+              .held = !seating.targets.at(poi.id.index).empty(),
+              .was_open = selector().rebalances && poi.waiting_since == infinity};
     for (std::uint32_t space = 0; space < poi.space_count() && site.needy; ++space) {
       if (seating.need(poi, space) > room(space)) {
         return;

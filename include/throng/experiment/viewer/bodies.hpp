@@ -4,10 +4,10 @@
 
 namespace throng::detail::viewer {
 
-/// Paints the crowd: links and trails, and then the agents from back to front.
+/// Paints the crowd: agents from front to back, and behind them trails and links.
 inline constexpr std::string_view bodies = R"js(
 /** The agents in view, farthest first, by a counting sort. In 2D, later looks are on top. */
-function paintingOrder(camera, cast) {
+function depthOrder(camera, cast) {
   const {x, y, depth} = cast;
   const visible = new Uint32Array(cast.count);
   let [count, farthest, nearest] = [0, Infinity, -Infinity];
@@ -108,9 +108,9 @@ function paintAgents(raster, camera, cast, density) {
     group.sheet = SpriteSheet.of(group.look, group.radius * density, camera, glow);
     group.ramp = rampOf(group.look.color);
   }
-  const order = paintingOrder(camera, cast);
+  const order = depthOrder(camera, cast);
   const lights = lighting(camera, cast, order);
-  for (const body of order) {
+  for (const body of order.reverse()) {
     const {sheet, ramp, tints, first} = groups[groupOf[body]];
     const [x, y, at] = [cast.x[body] * density, cast.y[body] * density, 3 * body];
     const angle = sheet.turns === 1 ? 0 : Math.atan2(
@@ -124,14 +124,14 @@ function paintAgents(raster, camera, cast, density) {
 function paintBodies(raster, camera, cast, share) {
   raster.clear();
   const density = raster.width / camera.width;
-  paintLinks(raster, cast, density);
+  paintAgents(raster, camera, cast, density);
   for (const group of cast.groups) {
     const {role, trail, hidden} = group.look;
     if (role === 'agent' && trail > 0 && !hidden) {
       paintTrails(raster, camera, cast, group, share, density);
     }
   }
-  paintAgents(raster, camera, cast, density);
+  paintLinks(raster, cast, density);
   raster.show();
 }
 )js";

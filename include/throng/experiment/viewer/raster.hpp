@@ -6,17 +6,18 @@ namespace throng::detail::viewer {
 
 /// Paints sprites and lines into pixels, which for a crowd is far faster than canvas calls.
 inline constexpr std::string_view raster = R"js(
-/** `color` at `alpha` out of 255, over a pixel that may itself be translucent. */
-function blend(under, color, alpha) {
-  const below = under >>> 24;
-  if (below === 0) return alpha << 24 | color;
-  const total = alpha + (below * (255 - alpha) * 257 + 257 >> 16);
-  const share = below === 255 ? alpha + (alpha >> 7) : (alpha << 8) / total | 0;
-  const outer = Math.imul(color & 0xff00ff, share) + Math.imul(under & 0xff00ff, 256 - share);
-  const green = (color & 0xff00) * share + (under & 0xff00) * (256 - share);
+/** `color` at `alpha` out of 255, behind a pixel. */
+function behind(front, color, alpha) {
+  const held = front >>> 24;
+  if (held === 0) return alpha << 24 | color;
+  const total = held + (alpha * (255 - held) * 257 + 257 >> 16);
+  const share = total === 255 ? held + (held >> 7) : (held << 8) / total | 0;
+  const outer = Math.imul(front & 0xff00ff, share) + Math.imul(color & 0xff00ff, 256 - share);
+  const green = (front & 0xff00) * share + (color & 0xff00) * (256 - share);
   return total << 24 | outer >>> 8 & 0xff00ff | green >>> 8 & 0xff00;
 }
 
+/** Paints from front to back, so that most of a dense crowd costs one comparison a pixel. */
 class Raster {
   constructor(canvas) { this.context = canvas.getContext('2d'); }
 
@@ -42,9 +43,9 @@ class Raster {
       const end = row * side + Math.min(spans[2 * row + 1], width - left);
       let to = (top + row) * width + left + first;
       for (let from = row * side + first; from < end; from++, to++) {
-        const alpha = alphas[from];
-        const color = ramp[shades[from] * light >> 8];
-        pixels[to] = alpha === 255 ? color | 0xff000000 : blend(pixels[to], color, alpha);
+        const front = pixels[to];
+        if (front >> 24 === -1) continue;
+        pixels[to] = behind(front, ramp[shades[from] * light >> 8], alphas[from]);
       }
     }
   }
@@ -64,8 +65,8 @@ class Raster {
       const strength = 255 * (alpha + share * (endAlpha - alpha));
       const beyond = strength * (across - (across | 0)) | 0;
       const at = along * step + (across | 0) * sidestep;
-      pixels[at] = blend(pixels[at], color, (strength | 0) - beyond);
-      pixels[at + sidestep] = blend(pixels[at + sidestep], color, beyond);
+      pixels[at] = behind(pixels[at], color, (strength | 0) - beyond);
+      pixels[at + sidestep] = behind(pixels[at + sidestep], color, beyond);
     }
   }
 }

@@ -21,10 +21,7 @@ struct OwnDistance {
 };
 
 struct City {
-  explicit City(const CityPlan& plan, bool own_selector = false,
-                const throng::Context& context = {})
-      : town(context) {
-    work = own_selector ? *town.add_activity("work", OwnDistance{}) : *town.add_activity("work");
+  explicit City(const CityPlan& plan, const throng::Context& context = {}) : town(context) {
     for (int poi = 0; poi < plan.poi_count; ++poi) {
       add_poi(plan, poi, work);
     }
@@ -38,7 +35,7 @@ struct City {
     for (const auto& [max, required, prohibited] : plan.spaces(poi)) {
       options.spaces.push_back({0, max, labels_of(required), labels_of(prohibited)});
     }
-    town.add_poi(options).value();
+    pois.push_back(*town.add_poi(options));
   }
 
   std::vector<throng::Label> labels_of(unsigned bits) {
@@ -62,21 +59,10 @@ struct City {
   }
 
   throng::Targeting town;
-  throng::ActivityId work;
+  throng::ActivityId work = *town.add_activity("work");
+  std::vector<throng::PoiId> pois;
   std::vector<AgentId> agents;
 };
-
-/// The first update of a new city, with all its allocations.
-void time_cold(benchmark::State& state, const CityPlan& plan, bool own_selector) {
-  std::optional<City> city;
-  for (auto _ : state) {
-    state.PauseTiming();
-    city.emplace(plan, own_selector);
-    state.ResumeTiming();
-    city->town.update().value();
-  }
-  state.counters["answer"] = city->total_distance();
-}
 
 /// In each update a hundredth of the agents are dirty: half are kicked, and the kicks of half end.
 void time_dirty(benchmark::State& state, const CityPlan& plan) {
@@ -89,6 +75,58 @@ void time_dirty(benchmark::State& state, const CityPlan& plan) {
       city.town.kick(city.agents[random.below(city.agents.size())], 1).value();
     }
     city.town.update().value();
+  }
+}
+
+/// Stands for a navmesh: a path is up to a fifth longer than the straight line.
+struct Detours : OwnDistance {
+  static void exact_costs(std::span<const throng::Pairing> pairs, std::span<double> costs) {
+    std::ranges::transform(pairs, costs.begin(), [](const throng::Pairing& pair) {
+      throng::Random random(pair.agent.id.index, pair.space.poi.index);
+      return cost(pair.agent, pair.space) * random.uniform(1.0, 1.2);
+    });
+  }
+};
+
+/// The first update of a new city, with all its allocations, after `prepare` has changed it.
+void time_cold(benchmark::State& state, const CityPlan& plan, void (*prepare)(City&)) {
+  std::optional<City> city;
+  for (auto _ : state) {
+    state.PauseTiming();
+    prepare(city.emplace(plan));
+    state.ResumeTiming();
+    city->town.update().value();
+  }
+  state.counters["answer"] = city->total_distance();
+}
+
+void as_it_is(City& /*city*/) {}
+
+void use_own_selector(City& city) { city.town.add_activity("work", OwnDistance{}).value(); }
+
+void use_detours(City& city) { city.town.add_activity("work", Detours{}).value(); }
+
+void use_minima(City& city) {
+  const std::vector<throng::Space> spaces{{2, 6, {city.town.label("Engineer")}}, {16, 24}};
+  for (const throng::PoiId poi : city.pois) {
+    city.town.set_spaces(poi, spaces).value();
+  }
+}
+
+void use_households(City& city) {
+  city.town.add_activity("work", throng::Households{}).value();
+  throng::HouseholdId household;
+  for (const AgentId agent : city.agents) {
+    household = agent.index % 7 % 4 == 0 ? city.town.add_household() : household;
+    city.town.set_household(agent, household).value();
+  }
+}
+
+void use_medicine(City& city) {
+  city.town.add_activity("work", throng::MedicalTreatment{}).value();
+  throng::Random random(5);
+  for (const AgentId agent : city.agents) {
+    city.town.set_severity(agent, random.uniform<float>()).value();
   }
 }
 
@@ -128,7 +166,7 @@ void time_frames(benchmark::State& state) {
   const CityPlan plan{"", 100'000, 4'500};
   for (auto _ : state) {
     PeakResource memory;
-    City city(plan, false, {.memory = &memory});
+    City city(plan, {.memory = &memory});
     throng::Targeting& town = city.town;
     town.add_activity("work", throng::PersistentAssignment{}).value();
     const auto eat = *town.add_activity("eat");
@@ -176,14 +214,22 @@ void time_frames(benchmark::State& state) {
 
 const bench::Cases throng_cases([] {
   for (const CityPlan& plan : CityPlan::compared()) {
-    const auto cold = [=](auto& state) { time_cold(state, plan, false); };
+    const auto cold = [=](auto& state) { time_cold(state, plan, as_it_is); };
     bench::add("targeting/cold " + plan.title, "throng", cold);
     bench::add("targeting/cold " + plan.title, "throng, a user's selector",
-               [=](auto& state) { time_cold(state, plan, true); });
+               [=](auto& state) { time_cold(state, plan, use_own_selector); });
     bench::add("targeting/1% dirty " + plan.title, "throng",
                [=](auto& state) { time_dirty(state, plan); });
     bench::add("targeting/1% dirty " + plan.title, "our cold update", cold);
   }
+  const auto feature = [](const std::string& name, int seats, void (*prepare)(City&)) {
+    bench::add("targeting/10,000 x 500 with " + name, "throng",
+               [=](auto& state) { time_cold(state, {"", 10'000, 500, seats}, prepare); });
+  };
+  feature("minima", 30, use_minima);
+  feature("households", 24, use_households);
+  feature("medical treatment", 10, use_medicine);
+  feature("lazy exact costs", 30, use_detours);
   bench::add("targeting/clean 20,000, 13,000 waiting", "throng",
              [](auto& state) { time_clean(state, {"", 20'000, 500, 14}); });
   bench::add("targeting/clean 20,000, 13,000 waiting", "a city of 100",

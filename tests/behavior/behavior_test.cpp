@@ -171,6 +171,16 @@ TEST_CASE("a leaf may signal, but not remove") {
   CHECK(crowd.state(listener)->count == 1);
 }
 
+TEST_CASE("a state and a perception can be plain flags") {
+  throng::Behavior<bool, bool> flags;
+  must(flags.add_action("copy", [](auto& turn) { turn.state() = turn.perception(); }));
+  const MindId mind = must(flags.add(must(flags.define("copy", action("copy")))));
+  must(flags.perceive(mind, true));
+  must(flags.restore(flags.save()));
+  must(flags.tick(1));
+  CHECK(*flags.state(mind));
+}
+
 Node gambler() {
   return repeat(parallel({sequence({action("roll"), wait(2)}), wait_for_event("bell")}, 1));
 }

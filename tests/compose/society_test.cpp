@@ -107,6 +107,18 @@ TEST_CASE("retargeting aborts the plan and voids its ticket") {
   CHECK(test::fails_with(village.push(ada, {}), "not in the society"));
 }
 
+TEST_CASE("changes that the host's own update published are not missed") {
+  Village village;
+  const AgentId ada = village.settle_one();
+  village.settle_one();
+  must(village.step(1));
+  must(village.targeting().remove_poi(village.mill));
+  must(village.targeting().update());
+  must(village.step(1));
+  CHECK(village.plans().aborted().size() == 2);
+  CHECK(village.plans().length(village.plan(ada)) == 2);
+}
+
 TEST_CASE("the idle follow their own tree, at its pace") {
   Village village;
   must(village.add_agent({}, village.villager));

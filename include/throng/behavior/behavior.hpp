@@ -100,6 +100,7 @@ class Behavior {
     Programs programs(context_.memory);
     Result<> compiled = source.read(root);
     compiled = compiled ? compile(name, source, programs) : compiled;
+    agents_.minds.fit(library_);
     if (!compiled) {
       return compiled.error().at("tree '", detail::excerpt(name), "'");
     }
@@ -133,8 +134,7 @@ class Behavior {
     THRONG_TRY(require(tree));
     const MindId mind = agents_.minds.add(tree.index, handle);
     agents_.cover();
-    agents_.states[mind.index] = std::move(state);
-    agents_.perceptions[mind.index] = {};
+    agents_.inners[mind.index] = {.state = std::move(state)};
     return mind;
   }
 
@@ -185,8 +185,8 @@ class Behavior {
   /// Wakes the agent if this differs from what it perceived before.
   Result<> perceive(MindId mind, const Perception& perception) {
     THRONG_TRY(require(mind));
-    if (agents_.perceptions[mind.index] != perception) {
-      agents_.perceptions[mind.index] = perception;
+    if (agents_.inners[mind.index].perception != perception) {
+      agents_.inners[mind.index].perception = perception;
       agents_.minds.wake(mind.index);
     }
     return {};
@@ -215,10 +215,10 @@ class Behavior {
 
   /// Null for a stale id, and valid until the next `add`. Writing through it wakes nobody.
   [[nodiscard]] State* state(MindId mind) {
-    return contains(mind) ? &agents_.states[mind.index] : nullptr;
+    return contains(mind) ? &agents_.inners[mind.index].state : nullptr;
   }
   [[nodiscard]] const State* state(MindId mind) const {
-    return contains(mind) ? &agents_.states[mind.index] : nullptr;
+    return contains(mind) ? &agents_.inners[mind.index].state : nullptr;
   }
 
   /// How its last turn ended; `running` before the first.
@@ -257,26 +257,22 @@ class Behavior {
 
   struct Agents {
     Agents(std::uint64_t seed, const Context& context)
-        : minds(seed, context), states(context.memory), perceptions(context.memory) {}
+        : minds(seed, context), inners(context.memory) {}
 
-    void cover() {
-      states.resize(minds.ids().extent());
-      perceptions.resize(minds.ids().extent());
-    }
+    void cover() { inners.resize(minds.ids().extent()); }
 
-    Turn turn() { return {states.data(), perceptions.data()}; }
+    Turn turn() { return Turn(inners.data()); }
 
     static void transfer(auto& self, auto& archive) {
-      for (std::size_t index = 0; index < self.states.size(); ++index) {
+      for (std::size_t index = 0; index < self.inners.size(); ++index) {
         if (self.minds.ids().at(index)) {
-          archive(self.states[index], self.perceptions[index]);
+          archive(self.inners[index].state, self.inners[index].perception);
         }
       }
     }
 
     detail::Minds minds;
-    std::pmr::vector<State> states;
-    std::pmr::vector<Perception> perceptions;
+    std::pmr::vector<detail::Inner<State, Perception>> inners;
   };
 
   struct Saved {
@@ -366,7 +362,7 @@ class Behavior {
   }
 
   void for_each_mind(const auto& fn) {
-    for (std::size_t index = 0; index < agents_.states.size(); ++index) {
+    for (std::size_t index = 0; index < agents_.inners.size(); ++index) {
       if (const MindId mind = agents_.minds.ids().at(index)) {
         fn(mind);
       }

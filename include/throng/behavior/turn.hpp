@@ -70,21 +70,26 @@ class TurnBase {
   bool resumed_ = false;
 };
 
+template <class State, class Perception>
+struct Inner {
+  State state{};
+  Perception perception{};
+};
+
 }  // namespace detail
 
 /// What a leaf is given. A condition gets it const, and so cannot write the state.
 template <class State = Nothing, class Perception = Nothing>
 class Turn : public detail::TurnBase {
  public:
-  Turn(State* states, const Perception* perceptions) : states_(states), perceptions_(perceptions) {}
+  explicit Turn(detail::Inner<State, Perception>* agents) : agents_(agents) {}
 
-  [[nodiscard]] State& state() { return states_[index()]; }
-  [[nodiscard]] const State& state() const { return states_[index()]; }
-  [[nodiscard]] const Perception& perception() const { return perceptions_[index()]; }
+  [[nodiscard]] State& state() { return agents_[index()].state; }
+  [[nodiscard]] const State& state() const { return agents_[index()].state; }
+  [[nodiscard]] const Perception& perception() const { return agents_[index()].perception; }
 
  private:
-  State* states_;
-  const Perception* perceptions_;
+  detail::Inner<State, Perception>* agents_;
 };
 
 }  // namespace throng

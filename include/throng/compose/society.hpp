@@ -247,25 +247,32 @@ class Society {
     return {};
   }
 
-  /// A change that was heard before is passed over.
+  /// If the host has updated the targeting itself, some changes were missed, and all are compared.
   void retarget() {
-    const auto has_moved = [&](const Retargeting& change) {
-      const Member member = find(change.agent);
-      const bool heard =
-          member.settled && member.poi == change.to.poi && member.space == change.to.space;
-      return member.agent && !heard;
-    };
-    for (const Retargeting& change : targeting_.changes()) {
-      if (has_moved(change)) {
-        Member& member = links_.members[change.agent.index];
-        plans_.abort(member.plan).value();
-        leave(member);
-        member.poi = change.to.poi;
-        member.space = change.to.space;
-        member.settled = true;
-        start_crew(member, change.to.activity);
-        notify(member, arrived_);
-      }
+    const std::uint64_t editions =
+        targeting_.edition() - std::exchange(heard_, targeting_.edition());
+    for (std::size_t index = 0; editions > 1 && index < links_.members.size(); ++index) {
+      retarget(links_.members[index].agent);
+    }
+    for (std::size_t at = 0; editions == 1 && at < targeting_.changes().size(); ++at) {
+      retarget(targeting_.changes()[at].agent);
+    }
+  }
+
+  void retarget(AgentId agent) {
+    const Target target = targeting_.announced(agent);
+    if (!target.activity || !find(agent).agent) {
+      return;
+    }
+    Member& member = links_.members[agent.index];
+    if (!member.settled || member.poi != target.poi || member.space != target.space) {
+      plans_.abort(member.plan).value();
+      leave(member);
+      member.poi = target.poi;
+      member.space = target.space;
+      member.settled = true;
+      start_crew(member, target.activity);
+      notify(member, arrived_);
     }
   }
 
@@ -386,6 +393,7 @@ class Society {
   EventId arrived_ = activities_.event("arrived");
   EventId left_ = activities_.event("left");
   EventId plan_ended_ = activities_.event("plan_ended");
+  std::uint64_t heard_ = 0;  ///< The targeting's edition.
   std::uint32_t leaves_made_for_ = 0;
 };
 

@@ -18,7 +18,7 @@ inline Result<AgentId> Targeting::add_agent(const AgentOptions& options) {
   THRONG_TRY(require_all(options.preferences));
   THRONG_TRY(require_number("a severity", options.severity));
   if (options.household) {
-    THRONG_TRY(require(options.household));
+    THRONG_TRY(require_room(options.household));
   }
   const AgentId id = city_.agent_ids.create();
   auto& agent = city_.agents.edit(id.index);
@@ -197,6 +197,13 @@ inline Result<> Targeting::unassign(AgentId agent, ActivityId activity) {
   return {};
 }
 
+inline Result<> Targeting::require_room(HouseholdId household) const {
+  if (members(household).size() >= max_household) {
+    return Error{ErrorCode::limit_exceeded, "a household can have ", max_household, " members"};
+  }
+  return require(household);
+}
+
 inline HouseholdId Targeting::add_household() { return city_.household_ids.create(); }
 
 inline Result<> Targeting::remove_household(HouseholdId household) {
@@ -210,8 +217,8 @@ inline Result<> Targeting::remove_household(HouseholdId household) {
 
 inline Result<> Targeting::set_household(AgentId agent, HouseholdId household) {
   THRONG_TRY(require(agent));
-  if (household) {
-    THRONG_TRY(require(household));
+  if (household && household != city_.agents[agent.index].household) {
+    THRONG_TRY(require_room(household));
     if (is_dead(agent)) {
       return Error{ErrorCode::invalid_argument, "agent ", agent.index, " is dead"};
     }

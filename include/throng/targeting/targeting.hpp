@@ -37,6 +37,8 @@ class Targeting {
   static constexpr ActivityId scene{detail::targeting::scene_activity};
   static constexpr ActivityId idle{detail::targeting::idle_activity};
 
+  static constexpr std::size_t max_household = 256;
+
   explicit Targeting(const Context& context = {}) : Targeting(context, context) {}
   /// Rounds use only the second context: for a worker, when the first's memory is not thread-safe.
   Targeting(const Context& context, const Context& rounds);
@@ -150,6 +152,13 @@ class Targeting {
 
   /// Each agent whose target differs from what the `update` or `commit` before the last left.
   [[nodiscard]] std::span<const Retargeting> changes() const { return changes_; }
+  /// Goes up by one whenever `changes` is replaced, and by more at a `restore`. A listener that
+  /// sees it skip can catch up by `announced`.
+  [[nodiscard]] std::uint64_t edition() const { return edition_; }
+  /// The target that `changes` last gave the agent; without an activity before the first.
+  [[nodiscard]] Target announced(AgentId agent) const {
+    return contains(agent) ? city_.told[agent.index] : Target{};
+  }
   /// Whether no round is under way, and nothing is dirty.
   [[nodiscard]] bool settled() const { return !city_.round.open && city_.dirt.empty(); }
 
@@ -218,11 +227,13 @@ class Targeting {
   void write_conditions(PoiId poi, std::span<const Condition> conditions);
   void open_round();
   Result<> publish();
+  void clear_changes();
   void report_changes();
 
   Result<> require(AgentId agent) const { return city_.agent_ids.require(agent, "agent"); }
   Result<> require(PoiId poi) const { return city_.poi_ids.require(poi, "POI"); }
   Result<> require(HouseholdId household) const;
+  Result<> require_room(HouseholdId household) const;
   Result<> require(Label label) const;
   Result<> require(Variable variable) const;
   Result<> require(ActivityId activity) const;
@@ -246,6 +257,7 @@ class Targeting {
   detail::NameTable selector_names_;
   std::pmr::vector<AnySelector> registered_;
   std::pmr::vector<Retargeting> changes_;
+  std::uint64_t edition_ = 0;
   std::uint64_t redo_ = 0;  ///< Units of a restored round that are to be done again.
   bool handed_over_ = false;
   Flag work_done_;

@@ -26,6 +26,7 @@ inline Result<Progress> Targeting::update(Budget budget) {
   if (handed_over_) {
     return Error{ErrorCode::invalid_state, "a round is with a worker: commit it before an update"};
   }
+  clear_changes();
   if (redo_ > 0) {
     Meter done_before(Budget::units(std::exchange(redo_, 0)));
     round_.run(done_before);
@@ -47,10 +48,7 @@ inline Result<Progress> Targeting::update(Budget budget) {
     }
     outcome = publish();
   }
-  if (!outcome) {
-    changes_.clear();
-    return outcome.error();
-  }
+  THRONG_TRY(outcome);
   report_changes();
   return meter.progress(settled());
 }
@@ -82,7 +80,7 @@ inline Result<> Targeting::commit() {
     return Error{ErrorCode::invalid_state, "the round's work is not done yet"};
   }
   work_done_.value = false;
-  changes_.clear();
+  clear_changes();
   if (std::exchange(handed_over_, false)) {
     THRONG_TRY(publish());
   }
@@ -105,8 +103,12 @@ inline Result<> Targeting::publish() {
   return {};
 }
 
-inline void Targeting::report_changes() {
+inline void Targeting::clear_changes() {
   changes_.clear();
+  ++edition_;
+}
+
+inline void Targeting::report_changes() {
   changes_.reserve(city_.told.capacity());
   city_.untold.for_each([&](std::uint32_t index) {
     const Target held = target_at(city_.seating.targets[index], city_.pois);
@@ -134,7 +136,8 @@ inline Result<> Targeting::restore(std::span<const std::byte> bytes) {
   detail::targeting::LoadedCity loaded(city_);
   THRONG_TRY(load_snapshot(detail::targeting::SavedCity::format, bytes, loaded));
   city_ = std::move(loaded.city);
-  changes_.clear();
+  clear_changes();
+  ++edition_;
   round_.forget();
   redo_ = city_.round.open ? city_.round.spent : 0;
   if (city_.round.open) {

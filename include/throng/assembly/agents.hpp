@@ -1,0 +1,187 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <utility>
+#include <vector>
+#include <throng/assembly/flight.hpp>
+#include <throng/assembly/options.hpp>
+#include <throng/assembly/work.hpp>
+
+namespace throng::detail::assembly {
+
+/// The agents, one array for each field. An agent's slot is its place in all of them; when one is
+/// removed, the last takes its slot.
+class Agents {
+ public:
+  std::pmr::vector<Vec3f> positions;  ///< In the world. Padded to whole squads, as `goals` is.
+  std::pmr::vector<Vec3f> goals;      ///< In the anchor's frame: a port, or where it rests.
+  std::pmr::vector<Rotation> orientations;
+  std::pmr::vector<std::uint32_t> ports;  ///< That it flies to, holds, or was just turned from.
+  std::pmr::vector<EnsembleAgentId> ids;
+  std::pmr::vector<std::uint64_t> handles;
+
+  explicit Agents(std::pmr::memory_resource* memory)
+      : positions(memory),
+        goals(memory),
+        orientations(memory),
+        ports(memory),
+        ids(memory),
+        handles(memory),
+        activities_(memory),
+        squads_(memory),
+        slots_(memory),
+        pool_(memory) {}
+
+  [[nodiscard]] std::size_t size() const { return ids.size(); }
+  [[nodiscard]] const IdPool<EnsembleAgentTag>& pool() const { return pool_; }
+  /// By an id's index; `nobody` if no agent has it.
+  [[nodiscard]] std::uint32_t slot_of(std::uint32_t index) const {
+    return index < slots_.size() ? slots_[index] : nobody;
+  }
+
+  [[nodiscard]] std::span<const AgentActivity> activities() const { return activities_; }
+  [[nodiscard]] std::size_t count(AgentActivity activity) const {
+    return counts_[static_cast<std::size_t>(activity)];
+  }
+  [[nodiscard]] std::size_t able() const { return size() - count(AgentActivity::knocked_out); }
+  [[nodiscard]] bool any_moving() const {
+    return std::any_of(squads_.begin(), squads_.end(),
+                       [](const Squad& squad) { return (squad.cruising | squad.paced) != 0; });
+  }
+
+  /// The agent is idle.
+  std::uint32_t add(const Vec3f& position, std::uint64_t handle) {
+    const auto slot = static_cast<std::uint32_t>(size());
+    ids.push_back(pool_.create());
+    handles.push_back(handle);
+    orientations.emplace_back();
+    ports.push_back(nobody);
+    activities_.push_back(AgentActivity::idle);
+    ++tally(AgentActivity::idle);
+    if (slot == positions.size()) {
+      squads_.emplace_back();
+      positions.resize(slot + Squad::size, Vec3f::Zero());
+      goals.resize(slot + Squad::size, Vec3f::Zero());
+    }
+    positions[slot] = position;
+    slots_.resize(pool_.extent(), nobody);
+    slots_[ids.back().index] = slot;
+    return slot;
+  }
+
+  void remove(std::size_t slot) {
+    const std::size_t last = size() - 1;
+    const EnsembleAgentId id = ids[slot];
+    --tally(activities_[slot]);
+    drive(slot, drive_of(last));
+    drive(last, Drive::none);
+    slots_[ids[last].index] = static_cast<std::uint32_t>(slot);
+    slots_[id.index] = nobody;
+    pool_.destroy(id);
+    positions[slot] = positions[last];
+    goals[slot] = goals[last];
+    const auto shorten = [&](auto&... fields) {
+      ((fields[slot] = fields[last], fields.pop_back()), ...);
+    };
+    shorten(orientations, ports, ids, handles, activities_);
+  }
+
+  void set(std::size_t slot, AgentActivity activity, Drive how) {
+    --tally(activities_[slot]);
+    ++tally(activity);
+    activities_[slot] = activity;
+    drive(slot, how);
+  }
+
+  /// Every agent that is not knocked out becomes idle.
+  void stand_down() {
+    std::fill(squads_.begin(), squads_.end(), Squad{});
+    std::fill(ports.begin(), ports.end(), nobody);
+    for (AgentActivity& activity : activities_) {
+      activity = activity == AgentActivity::knocked_out ? activity : AgentActivity::idle;
+    }
+    const std::size_t idle = able();
+    counts_ = {};
+    tally(AgentActivity::idle) = idle;
+    tally(AgentActivity::knocked_out) = size() - idle;
+  }
+
+  /// Moves them all, and then calls `arrive(slot)`, in order, for each that reached its goal.
+  void fly(const FlightStep& step, const Context& context, const auto& arrive) {
+    assembly::fly(step, squads_, positions.data(), goals.data(), context);
+    for (std::size_t at = 0; at < squads_.size(); ++at) {
+      for (std::uint64_t& rest = squads_[at].arrived; rest != 0;) {
+        const auto member = static_cast<std::size_t>(std::countr_zero(rest));
+        rest &= rest - 1;
+        arrive(at * Squad::size + member);
+      }
+    }
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(pool_, ids, handles, positions, goals, orientations, ports, activities_, squads_);
+    if constexpr (Archive::loading) {
+      archive.require(archive.ok() && adopt_loaded(), "its agents are not consistent");
+    }
+  }
+
+ private:
+  static constexpr std::size_t kinds = static_cast<std::size_t>(AgentActivity::knocked_out) + 1;
+
+  std::size_t& tally(AgentActivity activity) { return counts_[static_cast<std::size_t>(activity)]; }
+
+  [[nodiscard]] Drive drive_of(std::size_t slot) const {
+    const Squad& squad = squads_[slot / Squad::size];
+    const auto has = [&](std::uint64_t bits) { return (bits >> (slot % Squad::size)) & 1U; };
+    return static_cast<Drive>(has(squad.cruising) + 2 * has(squad.paced) + 3 * has(squad.carried));
+  }
+
+  void drive(std::size_t slot, Drive how) {
+    Squad& squad = squads_[slot / Squad::size];
+    const std::uint64_t bit = std::uint64_t{1} << (slot % Squad::size);
+    squad.cruising = (squad.cruising & ~bit) | (how == Drive::cruising ? bit : 0);
+    squad.paced = (squad.paced & ~bit) | (how == Drive::paced ? bit : 0);
+    squad.carried = (squad.carried & ~bit) | (how == Drive::carried ? bit : 0);
+    squad.arrived &= ~bit;  // it may have a new goal
+  }
+
+  bool adopt_loaded() {
+    const std::size_t padded = squads_.size() * Squad::size;
+    const auto lengths = {pool_.size(), handles.size(), orientations.size(), ports.size(),
+                          activities_.size()};
+    if ((std::min)(lengths) != size() || (std::max)(lengths) != size() || padded < size() ||
+        positions.size() != padded || goals.size() != padded) {
+      return false;
+    }
+    for (std::size_t slot = 0; slot < padded; ++slot) {
+      if (!in_range(positions[slot], max_reached) || !in_range(goals[slot], max_reached) ||
+          (slot >= size() && drive_of(slot) != Drive::none)) {
+        return false;
+      }
+    }
+    slots_.assign(pool_.extent(), nobody);
+    for (std::uint32_t slot = 0; slot < size(); ++slot) {
+      if (!pool_.alive(ids[slot]) || std::exchange(slots_[ids[slot].index], slot) != nobody ||
+          activities_[slot] > AgentActivity::knocked_out) {
+        return false;
+      }
+      ++tally(activities_[slot]);
+    }
+    return true;
+  }
+
+  std::pmr::vector<AgentActivity> activities_;
+  std::pmr::vector<Squad> squads_;
+  std::pmr::vector<std::uint32_t> slots_;
+  IdPool<EnsembleAgentTag> pool_;
+  std::array<std::size_t, kinds> counts_{};
+};
+
+}  // namespace throng::detail::assembly

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory_resource>
+#include <span>
+#include <vector>
+#include <throng/core/result.hpp>
+#include <throng/core/vec.hpp>
+
+namespace throng {
+
+/// The host's triangles, read in place. They need not be closed, connected or wound alike.
+struct MeshView {
+  std::span<const Vec3f> vertices;
+  std::span<const std::uint32_t> indices;  ///< Three for each triangle.
+};
+
+/// Triangles that own their arrays.
+struct Mesh {
+  std::pmr::vector<Vec3f> vertices;
+  std::pmr::vector<std::uint32_t> indices;
+
+  operator MeshView() const { return {vertices, indices}; }
+};
+
+struct Bounds {
+  Vec3d low = Vec3d::Constant(std::numeric_limits<double>::infinity());
+  Vec3d high = Vec3d::Constant(-std::numeric_limits<double>::infinity());
+
+  void include(const Vec3d& point) {
+    low = low.cwiseMin(point);
+    high = high.cwiseMax(point);
+  }
+  [[nodiscard]] Vec3d center() const { return (low + high) / 2; }
+  [[nodiscard]] Vec3d size() const { return high - low; }
+  [[nodiscard]] double longest_side() const { return size().maxCoeff(); }
+};
+
+namespace detail::assembly {
+
+struct Triangle {
+  std::array<Vec3d, 3> corners;
+
+  /// Along the normal, and twice as long as the area.
+  [[nodiscard]] Vec3d area_vector() const {
+    return cross(Vec3d(corners[1] - corners[0]), Vec3d(corners[2] - corners[0]));
+  }
+  [[nodiscard]] Bounds bounds() const {
+    return {corners[0].cwiseMin(corners[1]).cwiseMin(corners[2]),
+            corners[0].cwiseMax(corners[1]).cwiseMax(corners[2])};
+  }
+};
+
+/// Calls `fn(triangle)` for each one that has an area. The indices must be in range.
+void for_each_triangle(MeshView mesh, const auto& fn) {
+  for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+    const auto corner = [&](std::size_t k) -> Vec3d {
+      return mesh.vertices[mesh.indices[first + k]].cast<double>();
+    };
+    const Triangle triangle{{corner(0), corner(1), corner(2)}};
+    if (squared_length(triangle.area_vector()) > 0) {
+      fn(triangle);
+    }
+  }
+}
+
+}  // namespace detail::assembly
+
+inline constexpr std::size_t max_mesh_triangles = std::size_t{1} << 26U;
+
+/// The box around the triangles that have an area. Fails on any mesh that cannot be used.
+inline Result<Bounds> bounds_of(MeshView mesh) {
+  if (mesh.indices.size() % 3 != 0) {
+    return Error{ErrorCode::invalid_argument, "the mesh has ", mesh.indices.size(),
+                 " indices, which is not three for each triangle"};
+  }
+  if (mesh.indices.size() / 3 > max_mesh_triangles) {
+    return Error{ErrorCode::limit_exceeded, "a mesh may have at most ", max_mesh_triangles,
+                 " triangles, not ", mesh.indices.size() / 3};
+  }
+  for (std::size_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
+    if (!is_finite(mesh.vertices[vertex])) {
+      return Error{ErrorCode::invalid_argument, "vertex ", vertex, " is NaN or infinite"};
+    }
+  }
+  for (std::size_t at = 0; at < mesh.indices.size(); ++at) {
+    if (mesh.indices[at] >= mesh.vertices.size()) {
+      return Error{
+          ErrorCode::invalid_argument, "index ",   mesh.indices[at], " is past the mesh's ",
+          mesh.vertices.size(),        " vertices"}
+          .at("triangle ", at / 3);
+    }
+  }
+  Bounds bounds;
+  detail::assembly::for_each_triangle(mesh, [&](const detail::assembly::Triangle& triangle) {
+    for (const Vec3d& corner : triangle.corners) {
+      bounds.include(corner);
+    }
+  });
+  if (!(bounds.longest_side() > 0)) {
+    return Error{ErrorCode::invalid_argument, "the mesh has zero area, in ",
+                 mesh.indices.size() / 3, " triangles"};
+  }
+  return bounds;
+}
+
+}  // namespace throng

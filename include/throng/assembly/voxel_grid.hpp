@@ -1,0 +1,223 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <vector>
+#include <throng/core/context.hpp>
+#include <throng/core/result.hpp>
+#include <throng/core/vec.hpp>
+
+namespace throng {
+
+struct VoxelLayout {
+  Vec3i size = Vec3i::Ones();    ///< Cells along each axis.
+  double cell = 1;               ///< The side of a cell.
+  Vec3d origin = Vec3d::Zero();  ///< The low corner of cell (0, 0, 0).
+};
+
+/// A box of cells that are each filled or empty, at one bit a cell.
+class VoxelGrid {
+ public:
+  /// Counted with each row along x rounded up to 64 cells: 128 MiB.
+  static constexpr double max_cells = 0x1p30;
+
+  /// An empty grid.
+  static Result<VoxelGrid> create(const VoxelLayout& layout, const Context& context = {}) {
+    THRONG_TRY(validate(layout.size.cast<double>(), layout.cell));
+    if (!is_finite(layout.origin)) {
+      return Error{ErrorCode::invalid_argument, "the grid's origin is NaN or infinite"};
+    }
+    return VoxelGrid(layout, context.memory);
+  }
+
+  /// From a byte for each cell, x fastest and z slowest. Any byte but zero fills its cell.
+  static Result<VoxelGrid> create(const VoxelLayout& layout, std::span<const std::uint8_t> cells,
+                                  const Context& context = {}) {
+    auto grid = create(layout, context);
+    THRONG_TRY(grid);
+    const auto width = static_cast<std::size_t>(layout.size.x());
+    const std::size_t expected = grid->words_.size() / grid->row_words_ * width;
+    if (cells.size() != expected) {
+      return Error{ErrorCode::invalid_argument, "the grid has ", expected, " cells, not ",
+                   cells.size()};
+    }
+    for (std::size_t at = 0; at < cells.size(); ++at) {
+      const std::size_t x = at % width;
+      grid->words_[at / width * grid->row_words_ + x / 64] |= std::uint64_t{cells[at] != 0}
+                                                              << (x % 64);
+    }
+    return grid;
+  }
+
+  /// Whether a grid of this many cells along each axis can exist.
+  static Result<> validate(const Vec3d& size, double cell) {
+    if (!(cell > 0) || !std::isfinite(cell)) {
+      return Error{ErrorCode::invalid_argument, "the cell size must be positive and finite, not ",
+                   cell};
+    }
+    if (size.minCoeff() < 1) {
+      return Error{ErrorCode::invalid_argument, "a grid needs at least one cell along each axis"};
+    }
+    if (std::ceil(size.x() / 64) * 64 * size.y() * size.z() > max_cells) {
+      return Error{ErrorCode::limit_exceeded,
+                   "a grid of ",
+                   size.x(),
+                   " x ",
+                   size.y(),
+                   " x ",
+                   size.z(),
+                   " is past the limit of 2^30 cells: use larger cells"}
+          .at("cell size ", static_cast<float>(cell));
+    }
+    return {};
+  }
+
+  [[nodiscard]] const VoxelLayout& layout() const { return layout_; }
+
+  [[nodiscard]] bool contains(const Vec3i& cell) const {
+    return cell.minCoeff() >= 0 && (layout_.size - cell).minCoeff() > 0;
+  }
+
+  /// False outside the grid.
+  [[nodiscard]] bool filled(const Vec3i& cell) const {
+    return contains(cell) && (words_[word_of(cell)] & bit_of(cell)) != 0;
+  }
+
+  /// Returns false, and does nothing, outside the grid.
+  bool set(const Vec3i& cell, bool fill = true) {
+    if (!contains(cell)) {
+      return false;
+    }
+    std::uint64_t& word = words_[word_of(cell)];
+    word = fill ? word | bit_of(cell) : word & ~bit_of(cell);
+    return true;
+  }
+
+  [[nodiscard]] Vec3d center(const Vec3i& cell) const {
+    return layout_.origin + (cell.cast<double>() + Vec3d::Constant(0.5)) * layout_.cell;
+  }
+
+  /// The number of filled cells.
+  [[nodiscard]] std::size_t count() const {
+    std::size_t total = 0;
+    for (const std::uint64_t word : words_) {
+      total += word == 0 ? 0 : static_cast<std::size_t>(std::popcount(word));
+    }
+    return total;
+  }
+
+  /// Calls `fn(cell)` for each filled cell, x fastest and z slowest.
+  void for_each(const auto& fn) const {
+    const std::uint64_t* word = words_.data();
+    for (int z = 0; z < layout_.size.z(); ++z) {
+      for (int y = 0; y < layout_.size.y(); ++y) {
+        for (int x = 0; x < layout_.size.x(); x += 64) {
+          for (std::uint64_t rest = *word++; rest != 0; rest &= rest - 1) {
+            fn(Vec3i{x + std::countr_zero(rest), y, z});
+          }
+        }
+      }
+    }
+  }
+
+  /// Fills every cell that cannot be reached from outside the grid through the faces of empty ones.
+  void fill_enclosed() {
+    Flood flood(*this);
+    flood.enter_from_outside();
+    flood.spread();
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      words_[at] |= flood.dry[at];
+    }
+  }
+
+ private:
+  /// Floods the empty cells, 64 at a time.
+  struct Flood {
+    struct Wave {
+      std::size_t word;
+      std::uint64_t cells;
+    };
+
+    std::pmr::vector<std::uint64_t> dry;  ///< Empty, and not reached so far.
+    std::pmr::vector<Wave> waves;         ///< Reached, with their neighbors still to visit.
+    std::size_t row;
+    std::size_t layer;
+    std::uint64_t last_in_row;
+
+    explicit Flood(const VoxelGrid& grid)
+        : dry(grid.words_, grid.words_.get_allocator()),
+          waves(grid.words_.get_allocator()),
+          row(grid.row_words_),
+          layer(row * static_cast<std::size_t>(grid.layout_.size.y())),
+          last_in_row(bit_of(grid.layout_.size - Vec3i::Ones())) {
+      for (std::uint64_t& word : dry) {
+        word = ~word;
+      }
+      for (std::size_t at = row - 1; at < dry.size(); at += row) {
+        dry[at] &= last_in_row | (last_in_row - 1);
+      }
+    }
+
+    void enter_from_outside() {
+      for (std::size_t first = 0; first < dry.size(); first += row) {
+        const bool on_face = first < layer || first + layer >= dry.size() || first % layer == 0 ||
+                             (first + row) % layer == 0;
+        for (std::size_t at = first; on_face && at < first + row; ++at) {
+          wet(at, UINT64_MAX);
+        }
+        wet(first, 1);
+        wet(first + row - 1, last_in_row);
+      }
+    }
+
+    /// A step off the end of a layer or a row lands on the grid's surface, which is wet anyway.
+    void spread() {
+      while (!waves.empty()) {
+        const auto [at, cells] = waves.back();
+        waves.pop_back();
+        wet(at + 1, cells >> 63U);
+        wet(at - 1, cells << 63U);
+        for (const std::size_t next : {at - layer, at + layer, at - row, at + row}) {
+          wet(next, cells);
+        }
+      }
+    }
+
+    /// Wets these cells, and the runs of dry ones in the same word that they are part of.
+    void wet(std::size_t at, std::uint64_t cells) {
+      if (at >= dry.size() || (cells &= dry[at]) == 0) {
+        return;
+      }
+      std::uint64_t up = dry[at];
+      std::uint64_t down = up;
+      for (unsigned reach = 1; reach < 64; reach *= 2) {
+        cells |= (up & (cells << reach)) | (down & (cells >> reach));
+        up &= up << reach;
+        down &= down >> reach;
+      }
+      dry[at] &= ~cells;
+      waves.push_back({at, cells});
+    }
+  };
+
+  VoxelGrid(const VoxelLayout& layout, std::pmr::memory_resource* memory)
+      : layout_(layout),
+        row_words_((static_cast<std::size_t>(layout.size.x()) + 63) / 64),
+        words_(word_of({0, 0, layout.size.z()}), memory) {}
+
+  [[nodiscard]] std::size_t word_of(const Vec3i& cell) const {
+    const int row = cell.z() * layout_.size.y() + cell.y();
+    return static_cast<std::size_t>(row) * row_words_ + static_cast<std::size_t>(cell.x()) / 64;
+  }
+  static std::uint64_t bit_of(const Vec3i& cell) { return std::uint64_t{1} << (cell.x() & 63); }
+
+  VoxelLayout layout_;
+  std::size_t row_words_;
+  std::pmr::vector<std::uint64_t> words_;
+};
+
+}  // namespace throng

@@ -1,0 +1,192 @@
+#pragma once
+
+// A mesh's surface is the cells that its triangles touch, by the separating axes of a triangle and
+// a box. No path through the faces of other cells crosses it, so its solid is what a flood from
+// outside leaves dry. That needs neither closed parts nor a consistent winding.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <utility>
+#include <throng/assembly/mesh.hpp>
+#include <throng/assembly/voxel_grid.hpp>
+
+namespace throng {
+
+enum class VoxelFill : std::uint8_t {
+  solid,    ///< The surface, and all that it encloses.
+  surface,  ///< The cells that a triangle touches.
+};
+
+/// Give one of `cell` and `count`.
+struct VoxelOptions {
+  double cell = 0;        ///< The side of a cell, in the mesh's units.
+  std::size_t count = 0;  ///< Fits the cell size to fill nearly this many cells, and never more.
+  VoxelFill fill = VoxelFill::solid;
+};
+
+namespace detail::assembly {
+
+/// Draws a valid mesh at any cell size.
+class Voxelizer {
+ public:
+  Voxelizer(MeshView mesh, const Bounds& bounds, VoxelFill fill, const Context& context)
+      : mesh_(mesh), bounds_(bounds), fill_(fill), context_(context) {
+    double volume = 0;
+    for_each_triangle(mesh, [&](const Triangle& triangle) {
+      volume += dot(Vec3d(triangle.corners[0] - bounds.center()), triangle.area_vector());
+    });
+    outward_ = volume < 0 ? -1 : 1;
+  }
+
+  [[nodiscard]] Result<VoxelGrid> at(double cell) const {
+    const double slack = slack_at(cell);
+    const Vec3d size = (bounds_.size() / cell).unaryExpr([&](double cells) {
+      return (std::max)(std::ceil(cells - slack), 1.0);
+    });
+    THRONG_TRY(VoxelGrid::validate(size, cell));
+    const Vec3d origin = bounds_.center() - size * (cell / 2);
+    auto grid = VoxelGrid::create({size.cast<int>(), cell, origin}, context_);
+    THRONG_TRY(grid);
+    for_each_triangle(mesh_, [&](Triangle triangle) {
+      for (Vec3d& corner : triangle.corners) {
+        corner = (corner - origin) / cell;
+      }
+      draw(triangle, slack, *grid);
+    });
+    if (fill_ == VoxelFill::solid) {
+      grid->fill_enclosed();
+    }
+    return grid;
+  }
+
+  /// Shrinks the cell until too many are filled, then bisects. The count only tends to grow as the
+  /// cell shrinks, so the answer is the best of all that were tried.
+  [[nodiscard]] Result<VoxelGrid> fitted(std::size_t count) const {
+    double coarse = bounds_.longest_side();
+    double fine = 0;
+    auto best = at(coarse);
+    THRONG_TRY(best);
+    std::size_t most = best->count();
+    while (coarse > fine * 1.0002) {
+      const double cell = fine > 0 ? std::sqrt(coarse * fine) : coarse / 2;
+      auto grid = at(cell);
+      const std::size_t filled = grid ? grid->count() : SIZE_MAX;
+      (filled > count ? fine : coarse) = cell;
+      if (filled <= count && filled >= most) {
+        most = filled;
+        best = std::move(grid);
+      }
+    }
+    return best;
+  }
+
+ private:
+  /// The share of a cell by which a vertex may cross into the next without counting there. It
+  /// covers the rounding of floats, which grows with the distance from the origin.
+  [[nodiscard]] double slack_at(double cell) const {
+    const double farthest = bounds_.high.cwiseMax(-bounds_.low).maxCoeff();
+    return std::clamp(farthest * 0x1p-22 / cell, 1e-4, 0.25);
+  }
+
+  /// Along one axis, the cells that a triangle spans. A face that lies between two cells belongs
+  /// to the one behind it.
+  [[nodiscard]] std::pair<int, int> span(double low, double high, double facing, double slack,
+                                         int cells) const {
+    int first = static_cast<int>(low + slack + 1) - 1;
+    int last = static_cast<int>(high - slack + 1) - 1;
+    if (last < first) {
+      first = last = facing * outward_ > 0 ? last : first;
+    }
+    return {std::clamp(first, 0, cells - 1), std::clamp(last, 0, cells - 1)};
+  }
+
+  /// A triangle seen along one axis, widened by half a cell.
+  struct Shadow {
+    std::array<Vec3d, 3> edges;  ///< Inside, `a * u + b * v + c` is not negative for any of them.
+
+    Shadow(const Triangle& triangle, int u, int v, double facing, double half) {
+      for (std::size_t k = 0; k < 3; ++k) {
+        const Vec3d& from = triangle.corners[k];
+        const Vec3d along = (triangle.corners[(k + 1) % 3] - from) * (facing < 0 ? -1.0 : 1.0);
+        const double margin = half * (std::abs(along[u]) + std::abs(along[v]));
+        edges[k] = {-along[v], along[u],
+                    margin + along[v] * (from[u] - 0.5) - along[u] * (from[v] - 0.5)};
+      }
+    }
+
+    [[nodiscard]] bool covers(double u, double v) const {
+      const auto side = [&](const Vec3d& edge) { return edge.x() * u + edge.y() * v + edge.z(); };
+      return (std::min)((std::min)(side(edges[0]), side(edges[1])), side(edges[2])) >= 0;
+    }
+  };
+
+  /// Walks the triangle's largest shadow, and tests the few cells above each that meet its plane.
+  void draw(const Triangle& triangle, double slack, VoxelGrid& grid) const {
+    const Vec3d normal = triangle.area_vector();
+    const Bounds box = triangle.bounds();
+    int w = 0;
+    if (normal.cwiseAbs().maxCoeff(&w) == 0) {
+      return;
+    }
+    const int u = (w + 1) % 3;
+    const int v = (w + 2) % 3;
+    const auto span_of = [&](int axis) {
+      return span(box.low[axis], box.high[axis], normal[axis], slack, grid.layout().size[axis]);
+    };
+    const auto [first_u, last_u] = span_of(u);
+    const auto [first_v, last_v] = span_of(v);
+    const auto [first_w, last_w] = span_of(w);
+    const double half = 0.5 + 2 * slack;
+    const Shadow top(triangle, u, v, normal[w], half);
+    const Shadow side(triangle, v, w, normal[u], half);
+    const Shadow front(triangle, w, u, normal[v], half);
+    const Vec3d slope = normal / normal[w];
+    const double base = dot(slope, Vec3d(triangle.corners[0] - Vec3d::Constant(0.5)));
+    const double thickness = half * (1 + std::abs(slope[u]) + std::abs(slope[v]));
+
+    Vec3i cell;
+    for (cell[v] = first_v; cell[v] <= last_v; ++cell[v]) {
+      for (cell[u] = first_u; cell[u] <= last_u; ++cell[u]) {
+        if (!top.covers(cell[u], cell[v])) {
+          continue;
+        }
+        const double height = base - slope[u] * cell[u] - slope[v] * cell[v];
+        cell[w] = (std::max)(first_w, static_cast<int>(height - thickness + 1));
+        for (; cell[w] <= last_w && cell[w] <= height + thickness; ++cell[w]) {
+          if (side.covers(cell[v], cell[w]) && front.covers(cell[w], cell[u])) {
+            grid.set(cell);
+          }
+        }
+      }
+    }
+  }
+
+  MeshView mesh_;
+  Bounds bounds_;
+  VoxelFill fill_;
+  Context context_;
+  double outward_;  ///< -1 if the mesh is wound inside out.
+};
+
+}  // namespace detail::assembly
+
+/// The cells of a mesh, in the smallest grid that is centered on it.
+inline Result<VoxelGrid> voxelize(MeshView mesh, const VoxelOptions& options,
+                                  const Context& context = {}) {
+  if ((options.cell == 0) == (options.count == 0)) {
+    return Error{ErrorCode::invalid_argument, "give either a cell size or a count of cells"};
+  }
+  if (static_cast<double>(options.count) > VoxelGrid::max_cells) {
+    return Error{ErrorCode::limit_exceeded, "a grid holds at most 2^30 cells, not ", options.count};
+  }
+  const auto bounds = bounds_of(mesh);
+  THRONG_TRY(bounds);
+  const detail::assembly::Voxelizer voxelizer(mesh, *bounds, options.fill, context);
+  return options.count == 0 ? voxelizer.at(options.cell) : voxelizer.fitted(options.count);
+}
+
+}  // namespace throng

@@ -15,7 +15,7 @@ void compare_with_plain_loop(const FieldOptions<S>& options, Random& random, int
   }
   for (int round = 0; round < rounds; ++round) {
     for (int edit = 0; edit < edits; ++edit) {
-      plain.edit(random, fields);
+      plain.edit(random, fields, round == 0 ? 2 : 3);  // at first, no wall insulates
     }
     const int steps = round == 1 ? 1 : random.between(2, 11);
     plain.step(steps);
@@ -90,11 +90,27 @@ TEST_CASE("a field too large for the caches steps as a small one does") {
   }
   test::must(small.pin({20, 31}, 2));
   test::must(large.pin({1020, 1031}, 2));
-  for (const int steps : {1, 9}) {
+  for (const int steps : {1, 19}) {
     small.step(steps);
     large.step(steps);
     CHECK((large.values()->block(1000, 1000, 60, 60) == *small.values()).all());
   }
+}
+
+TEST_CASE("sixteen fused steps of a large torus equal single ones") {
+  const FieldOptions<> options{.size = {3100, 1400}, .edges = {Edge::wrap, Edge::wrap}};
+  auto fused = test::must(Field<>::create(options));
+  Random random(5);
+  for (int source = 0; source < 20'000; ++source) {
+    const int x = random.below(3100);
+    fused.add({x, random.below(1400)}, 1).value();
+  }
+  Field<> single = fused;
+  fused.step(16);
+  for (int step = 0; step < 16; ++step) {
+    single.step();
+  }
+  CHECK((*fused.values() == *single.values()).all());
 }
 
 TEST_CASE("a step costs nothing where nothing changes") {

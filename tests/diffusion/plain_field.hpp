@@ -98,12 +98,13 @@ struct PlainField {
   }
 
   /// Makes one random edit of a cell, here and in each of the fields.
-  void edit(throng::Random& random, auto& fields) {
+  void edit(throng::Random& random, auto& fields, unsigned wall_kinds) {
     const std::size_t index = random.below(values.size());
     const Cell cell = cell_at(index);
     const T amount = random.uniform(T{-1}, T{2});
     const int kind = random.below(7);
-    const auto wall = static_cast<throng::Wall>(-random.below(3));
+    const auto wall = std::array{throng::Wall::none, throng::Wall::absorb,
+                                 throng::Wall::insulate}[random.below(wall_kinds)];
     Place& place = places[index];
     const auto in_all = [&](const auto& call) {
       for (auto& field : fields) {

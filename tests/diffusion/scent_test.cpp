@@ -119,6 +119,24 @@ TEST_CASE("plain steps of a scent follow the equation of a field") {
   }
 }
 
+TEST_CASE("a crowd advances as its members would, and a stuck climber brings a flood") {
+  Scent scent = test::scent_to(test::map_of({"...@."}), {0, 0});
+  std::array crowd{Vec2i(0, 0), Vec2i(2, 0), Vec2i(4, 0)};
+  std::array<Climb, 3> outcomes{};
+  CHECK(*scent.advance(crowd, outcomes) == 1);
+  CHECK(crowd[1] == Vec2i(1, 0));
+  CHECK(outcomes == std::array{Climb::arrived, Climb::moving, Climb::unreachable});
+
+  auto open = must(Scent::create(must(GridMap::create({9, 9}))));
+  const ScentGoalId goal = must(open.add_goal({.cell = {4, 4}}));
+  open.update();
+  must(open.move_goal(goal, {5, 5}));
+  CHECK(open.uphill({4, 4})->outcome == Climb::stuck);
+  CHECK(!open.flood_due());
+  CHECK(open.climb({4, 4})->outcome == Climb::stuck);
+  CHECK(open.flood_due());
+}
+
 TEST_CASE("a goal's strength is worth that many cells") {
   auto scent = must(Scent::create(must(GridMap::create({101, 1}))));
   must(scent.add_goal({.cell = {0, 0}}));
@@ -186,9 +204,7 @@ TEST_CASE("a goal that keeps walking is caught by faster climbers, mostly on pla
       must(scent.move_goal(goal, prey));
       floods += scent.flood_due() ? 1 : 0;
       scent.update();
-      for (Vec2i& hunter : hunters) {
-        hunter = scent.climb(hunter)->to;
-      }
+      must(scent.advance(hunters));
       std::erase(hunters, prey);
     }
     CHECK(floods <= 1 + ticks / 3);

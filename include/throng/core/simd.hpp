@@ -31,6 +31,13 @@
 #define THRONG_NOINLINE __declspec(noinline)
 #endif
 
+/// Inlines all that a hot function calls, which GCC at -O2 is too shy to do.
+#ifdef __GNUC__
+#define THRONG_FLATTEN __attribute__((flatten))
+#else
+#define THRONG_FLATTEN
+#endif
+
 #if defined(__clang__)
 #define THRONG_KERNEL_ENTRY __attribute__((flatten, noinline))
 #elif defined(__GNUC__)

@@ -48,15 +48,13 @@ THRONG_CELL inline V imbalance(const FieldCell<V, Neighbors>& cell, const V& lin
   }
 }
 
-/// Zero on a wall, whose `links` are negative; for magnitudes on the way to being denormal; and
+/// Zero on a wall; for magnitudes on the way to being denormal; and
 /// for NaN, whose bits differ between processors.
 template <class V>
-THRONG_CELL inline V settle(const V& value, const V& links, const V& negligible) {
+THRONG_CELL inline V settle(const V& value, const auto& open, const V& negligible) {
   using simd::abs;
   using simd::select;
-  const auto open = links >= V(0);
-  const auto large = abs(value) >= negligible;
-  return select(large & open, value, V(0));
+  return select((abs(value) >= negligible) & open, value, V(0));
 }
 
 /// A cell's own lambda and source. Amplified values stop growing at `limit`.

@@ -35,7 +35,10 @@ class FieldKernel {
   int substeps = 1;
 
   FieldKernel(const Rule& rule, const Links<S>& links, const FieldLayer<T>* layers)
-      : rule_(rule), links_(links.first()), more_links_(links.more()) {
+      : rule_(rule),
+        links_(links.first()),
+        more_links_(links.more()),
+        insulated_(links.insulated()) {
     for (std::size_t layer = 0; layer < Rule::layers; ++layer) {
       // The slack lets 1/6, rounded to a float, pass.
       while (layers[layer].options.diffusion * S::size > substeps * (1 + 1e-7)) {
@@ -61,11 +64,11 @@ class FieldKernel {
       marked |= layer.marks_in_line[job.line] != 0;
     }
     if (job.streams && !marked) {
-      diffuse<true, true>(isa, job);
-    } else if (decays_) {
-      diffuse<false, true>(isa, job);
+      diffuse<true, true, true>(isa, job);
+    } else if (insulated_) {
+      decays_ ? diffuse<false, true, true>(isa, job) : diffuse<false, false, true>(isa, job);
     } else {
-      diffuse<false, false>(isa, job);
+      decays_ ? diffuse<false, true, false>(isa, job) : diffuse<false, false, false>(isa, job);
     }
     for (std::size_t layer = 0; marked && layer < Rule::layers; ++layer) {
       if (layers_[layer].marks_in_line[job.line] != 0) {
@@ -89,7 +92,8 @@ class FieldKernel {
     return substeps == 1 ? factor : substeps == 2 ? sqrt(factor) : sqrt(sqrt(factor));
   }
 
-  template <bool Streams, bool Decays, class Isa>
+  /// Leaving out `Decays` or `Insulated` saves work that would change nothing.
+  template <bool Streams, bool Decays, bool Insulated, class Isa>
   THRONG_KERNEL void diffuse(Isa /*isa*/, const LineJob<T>& job) const {
     using V = simd::Pack<T, Isa>;
     const auto offsets = S::offsets(job.odd);
@@ -98,8 +102,10 @@ class FieldKernel {
       windows[layer] = LineWindow<V>(job.slices[1] + layer * job.in_pitch);
     });
     for (std::size_t x = 0; x < job.count; x += V::size) {
-      const V links = V::load(links_ + job.index + x);
-      const V more_links = S::size > 4 ? V::load(more_links_ + job.index + x) : links;
+      const std::int8_t* counts = links_ + job.index + x;
+      const V links = Insulated ? V::load(counts) : V(4);
+      const V more_links = Insulated ? V::load(more_links_ + job.index + x) : V(S::size - 4);
+      const auto open = Insulated ? links >= T{0} : V::Mask::not_negative(counts);
       FieldCell<V, S::size> cells[Rule::layers];
       for_each_constant<Rule::layers>([&](auto layer) THRONG_KERNEL {
         auto& cell = cells[layer];
@@ -119,7 +125,7 @@ class FieldKernel {
       apply_rule(rule_, cells, std::make_index_sequence<Rule::layers>{});
       for_each_constant<Rule::layers>([&](auto layer) THRONG_KERNEL {
         const V next = Decays ? cells[layer].next * layers_[layer].decay : cells[layer].next;
-        job.template put<Streams>(settle(next, links, V(layers_[layer].negligible)), layer, x,
+        job.template put<Streams>(settle(next, open, V(layers_[layer].negligible)), layer, x,
                                   links_ + job.index);
       });
     }
@@ -136,13 +142,15 @@ class FieldKernel {
       const V feed = V::load(feeds + x) * maximum(pinned, V(dt_));
       const V marked = apply_marks(V::load(out + x), root(V::load(lambdas + x)), feed, pinned,
                                    V(max_field_value<T>));
-      settle(marked, V::load(links_ + job.index + x), V(layer.negligible)).store(out + x);
+      settle(marked, V::Mask::not_negative(links_ + job.index + x), V(layer.negligible))
+          .store(out + x);
     }
   }
 
   Rule rule_;
   const std::int8_t* links_;
   const std::int8_t* more_links_;
+  bool insulated_;
   T dt_;
   bool decays_ = false;
   std::array<Layer, Rule::layers> layers_{};

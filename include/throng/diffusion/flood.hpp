@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
+#include <span>
 #include <throng/core/budget.hpp>
 #include <throng/core/simd.hpp>
 #include <throng/diffusion/buffer.hpp>

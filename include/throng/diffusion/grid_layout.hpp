@@ -4,7 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <type_traits>
+#include <utility>
 #include <throng/core/result.hpp>
+#include <throng/core/simd/lanes.hpp>
 #include <throng/core/vec.hpp>
 #include <throng/diffusion/stencil.hpp>
 
@@ -22,6 +25,14 @@ inline constexpr int max_grid_side = 1 << 16;
 inline constexpr std::int64_t max_grid_cells = std::int64_t{1} << 27;
 
 namespace detail {
+
+/// Calls `fn` with each `std::integral_constant` below `Count`.
+template <std::size_t Count, class Fn>
+THRONG_KERNEL inline void for_each_constant(const Fn& fn) {
+  [&]<std::size_t... I>(std::index_sequence<I...>) THRONG_KERNEL {
+    (fn(std::integral_constant<std::size_t, I>{}), ...);
+  }(std::make_index_sequence<Count>{});
+}
 
 /// A cell as (x, row, slice). Sweeps advance slice by slice, so a 2D grid's y is its slice.
 using GridSite = std::array<int, 3>;
@@ -123,6 +134,13 @@ struct GridLayout {
   }
   [[nodiscard]] std::size_t plane_size() const { return (lines() + 2) * stride; }
   [[nodiscard]] bool wraps(std::size_t axis) const { return edges[axis] == Edge::wrap; }
+
+  [[nodiscard]] bool contains(GridSite site) const {
+    const auto within = [&](std::size_t axis) {
+      return static_cast<unsigned>(site[axis]) < static_cast<unsigned>(extent[axis]);
+    };
+    return within(0) && within(1) && within(2);
+  }
 
   /// The coordinate inside the grid that any coordinate stands for, or -1 if there is none.
   [[nodiscard]] int fold(std::size_t axis, int coordinate) const {

@@ -6,9 +6,10 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <numbers>
-#include <optional>
 #include <type_traits>
+#include <utility>
 #include <throng/core/result.hpp>
 #include <throng/diffusion/field.hpp>
 
@@ -39,8 +40,8 @@ namespace detail {
 
 /// Calls `use(site, index, squared distance)` once for each open cell within a radius.
 template <class T, Stencil S, class Rule>
-void for_each_within(const Field<T, S, Rule>& field, GridSite center, double radius,
-                     const auto& use) {
+THRONG_FLATTEN void for_each_within(const Field<T, S, Rule>& field, GridSite center, double radius,
+                                    const auto& use) {
   const GridLayout& layout = FieldAccess::layout(field);
   // On an axis that wraps, the offsets from -size / 2 up to size / 2 name each cell once.
   const auto offsets = [&](std::size_t axis, double reach, int shift = 0) {
@@ -82,25 +83,36 @@ inline Result<> require_radius(double radius) {
 template <class T, Stencil S, class Rule>
 Result<> stamp(Field<T, S, Rule>& field, const typename Field<T, S, Rule>::Cell& center,
                const Stamp& shape, int layer = 0) {
-  constexpr T limit = max_field_value<T>;
+  static constexpr T limit = max_field_value<T>;
   THRONG_TRY(field.value(center, layer));
   THRONG_TRY(detail::require_radius(shape.radius));
   THRONG_TRY(detail::require_between(shape.amount, -limit, limit, "a stamp's amount"));
   auto& sweep = detail::FieldAccess::sweep(field);
   T* plane = sweep.front(static_cast<std::size_t>(layer));
-  const auto add = [&](detail::GridSite site, std::size_t index, double square) {
-    const double part =
-        shape.falloff == Falloff::flat || square == 0 ? 0 : square / (shape.radius * shape.radius);
-    const double lost = shape.falloff == Falloff::linear ? std::sqrt(part) : part;
-    const auto amount = static_cast<T>(shape.amount * (1 - lost));
-    if (field.busy()) {
-      field.add(detail::to_cell<S::dim>(site), amount, layer).value();
-    } else {
-      plane[index] = std::clamp(plane[index] + amount, -limit, limit);
-      sweep.wake(static_cast<std::size_t>(layer), site);
-    }
+  const double scale =
+      shape.falloff == Falloff::flat ? 0 : 1 / (std::max)(shape.radius * shape.radius, 0.5);
+  const auto amount_at = [scale, shape](double square) {
+    const double part = (std::min)(square * scale, 1.0);
+    return static_cast<T>(shape.amount *
+                          (1 - (shape.falloff == Falloff::linear ? std::sqrt(part) : part)));
   };
-  detail::for_each_within(field, detail::to_site(center), shape.radius, add);
+  const detail::GridSite middle = detail::to_site(center);
+  if (field.busy()) {
+    detail::for_each_within(
+        field, middle, shape.radius, [&](auto site, std::size_t, double square) {
+          field.add(detail::to_cell<S::dim>(site), amount_at(square), layer).value();
+        });
+    return {};
+  }
+  std::size_t woken = 0;  // cells that share a pack share a tile
+  detail::for_each_within(
+      field, middle, shape.radius, [&](auto site, std::size_t index, double square) {
+        plane[index] = std::clamp(plane[index] + amount_at(square), -limit, limit);
+        if (const std::size_t pack = index / detail::GridLayout::margin;
+            std::exchange(woken, pack) != pack) {
+          sweep.wake(static_cast<std::size_t>(layer), site);
+        }
+      });
   return {};
 }
 
@@ -134,8 +146,9 @@ Result<BestCell<T, S::dim>> best_cell(const Field<T, S, Rule>& field,
 /// Hill climbing: the neighbor with the steepest rise, or `from` at a peak. On a square grid it is
 /// one of eight, and cuts no corner. For long ways, use a `Scent`.
 template <class T, Stencil S, class Rule>
-Result<Vec<int, S::dim>> uphill(const Field<T, S, Rule>& field,
-                                const typename Field<T, S, Rule>::Cell& from, int layer = 0) {
+THRONG_FLATTEN Result<Vec<int, S::dim>> uphill(const Field<T, S, Rule>& field,
+                                               const typename Field<T, S, Rule>::Cell& from,
+                                               int layer = 0) {
   constexpr bool square = S::dim == 2 && !S::staggered;
   const auto own = field.value(from, layer);
   THRONG_TRY(own);

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
+#include <span>
+#include <throng/core/simd.hpp>
 #include <throng/diffusion/buffer.hpp>
 #include <throng/diffusion/grid_layout.hpp>
 #include <throng/diffusion/stencil.hpp>
@@ -45,21 +47,22 @@ class Links {
   [[nodiscard]] const std::int8_t* first() const { return counts_.data(); }
   [[nodiscard]] const std::int8_t* more() const { return first() + second_plane(); }
 
+  /// False if every open cell exchanges with all of its neighbors.
+  [[nodiscard]] bool insulated() const {
+    return insulating_walls_ != 0 || layout_.edges[0] == Edge::reflect ||
+           (S::dim == 3 && layout_.edges[1] == Edge::reflect) || layout_.edges[2] == Edge::reflect;
+  }
+
   [[nodiscard]] bool open(std::size_t index) const { return counts_[index] >= 0; }
   [[nodiscard]] Wall wall(std::size_t index) const {
     return open(index) ? Wall::none : static_cast<Wall>(counts_[index]);
   }
 
   [[nodiscard]] Neighbor locate(GridSite site) const {
-    Wall past = Wall::none;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      site[axis] = layout_.fold(axis, site[axis]);
-      if (site[axis] < 0 && past != Wall::insulate) {
-        past = layout_.edges[axis] == Edge::absorb ? Wall::absorb : Wall::insulate;
-      }
+    if (layout_.contains(site)) [[likely]] {
+      return {wall(layout_.index(site)), site, true};
     }
-    const bool inside = past == Wall::none;
-    return {inside ? wall(layout_.index(site)) : past, site, inside};
+    return locate_outside(site);
   }
 
   [[nodiscard]] Neighbor neighbor(GridSite site, std::size_t which) const {
@@ -68,6 +71,8 @@ class Links {
   }
 
   void set(GridSite site, Wall kind) {
+    insulating_walls_ += kind == Wall::insulate ? 1U : 0U;
+    insulating_walls_ -= wall(layout_.index(site)) == Wall::insulate ? 1U : 0U;
     counts_[layout_.index(site)] = static_cast<std::int8_t>(kind);
     recount(site);
     wrap_margins(site);
@@ -81,11 +86,14 @@ class Links {
 
   /// Gives every cell the wall `wall_at(site)`.
   void assign(const auto& wall_at) {
+    insulating_walls_ = 0;
     for_each_line([&](GridSite site) {
       std::int8_t* line = &counts_[layout_.index(site)];
       for (const int width = layout_.extent[0]; site[0] < width; ++site[0]) {
         line[site[0]] = static_cast<std::int8_t>(wall_at(site));
       }
+      insulating_walls_ += static_cast<std::size_t>(
+          std::count(line, line + layout_.width(), static_cast<std::int8_t>(Wall::insulate)));
     });
     for_each_line([&](GridSite start) { recount_line(start); });
   }
@@ -117,6 +125,18 @@ class Links {
 
   [[nodiscard]] std::size_t second_plane() const { return (planes - 1) * layout_.plane_size(); }
 
+  [[nodiscard]] THRONG_NOINLINE Neighbor locate_outside(GridSite site) const {
+    Wall past = Wall::none;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      site[axis] = layout_.fold(axis, site[axis]);
+      if (site[axis] < 0 && past != Wall::insulate) {
+        past = layout_.edges[axis] == Edge::absorb ? Wall::absorb : Wall::insulate;
+      }
+    }
+    const bool inside = past == Wall::none;
+    return {inside ? wall(layout_.index(site)) : past, site, inside};
+  }
+
   void for_each_line(const auto& fn) const {
     for (int slice = 0; slice < layout_.extent[2]; ++slice) {
       for (int row = 0; row < layout_.extent[1]; ++row) {
@@ -131,11 +151,9 @@ class Links {
     }
   }
 
-  void count_links(std::size_t index, const auto& insulated) {
+  void count_links(std::size_t index, const auto& cut_off) {
     std::array<int, 2> links{};
-    for (std::size_t which = 0; which < S::size; ++which) {
-      links[which / 4] += insulated(which) ? 0 : 1;
-    }
+    for_each_constant<S::size>([&](auto which) { links[which / 4] += cut_off(which) ? 0 : 1; });
     counts_[index] = open(index) ? static_cast<std::int8_t>(links[0]) : counts_[index];
     if constexpr (planes == 2) {
       counts_[second_plane() + index] = static_cast<std::int8_t>(links[1]);
@@ -148,7 +166,7 @@ class Links {
   }
 
   /// Between a line's two ends, each neighbor is a fixed distance away or always past an edge.
-  void recount_line(GridSite start) {
+  THRONG_FLATTEN void recount_line(GridSite start) {
     const int last = layout_.extent[0] - 1;
     recount(start);
     recount({last, start[1], start[2]});
@@ -172,6 +190,7 @@ class Links {
 
   GridLayout layout_;
   LineBuffer<std::int8_t> counts_;
+  std::size_t insulating_walls_ = 0;
 };
 
 }  // namespace detail

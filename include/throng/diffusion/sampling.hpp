@@ -64,8 +64,9 @@ void for_each_corner(const GridLayout& layout, Vec<T, S::dim> position, const au
 
 /// The weighted mean of `value_at(neighbor)` over the corners that do not insulate.
 template <class Value, class T, Stencil S, class Rule>
-Result<Value> interpolate(const Field<T, S, Rule>& field, const Vec<T, S::dim>& position, int layer,
-                          const Value& zero, const auto& value_at) {
+THRONG_FLATTEN Result<Value> interpolate(const Field<T, S, Rule>& field,
+                                         const Vec<T, S::dim>& position, int layer,
+                                         const Value& zero, const auto& value_at) {
   THRONG_TRY(field.values(layer));
   if (!is_finite(position)) {
     return Error{ErrorCode::invalid_argument, "a position must be finite"};

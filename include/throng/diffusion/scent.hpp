@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -17,6 +16,7 @@
 #include <throng/diffusion/scent_medium.hpp>
 #include <throng/diffusion/scent_options.hpp>
 #include <throng/diffusion/scent_scene.hpp>
+#include <throng/diffusion/steepest.hpp>
 #include <throng/diffusion/sweep.hpp>
 
 namespace throng {
@@ -71,10 +71,36 @@ class Scent : public detail::ScentScene {
   Result<ScentMove> climb(const Vec2i& from) {
     THRONG_TRY(detail::require_in_grid(from, map().size()));
     const ScentMove move = best_move<true>(from);
-    if (move.outcome == Climb::stuck && !flooding_) {
-      request_flood();
-    }
+    note(move.outcome == Climb::stuck);
     return move;
+  }
+
+  /// Moves each of a crowd as `climb` would, and returns how many moved. `outcomes` may be empty.
+  Result<std::size_t> advance(std::span<Vec2i> climbers, std::span<Climb> outcomes = {}) {
+    if (!outcomes.empty() && outcomes.size() != climbers.size()) {
+      return Error{ErrorCode::invalid_argument,
+                   "there are ",
+                   climbers.size(),
+                   " climbers and ",
+                   outcomes.size(),
+                   " outcomes"};
+    }
+    for (const Vec2i& cell : climbers) {
+      THRONG_TRY(detail::require_in_grid(cell, map().size()));
+    }
+    std::size_t moved = 0;
+    bool stuck = false;
+    for (std::size_t index = 0; index < climbers.size(); ++index) {
+      const ScentMove move = best_move<true>(climbers[index]);
+      climbers[index] = move.to;
+      moved += move.outcome == Climb::moving ? 1 : 0;
+      stuck |= move.outcome == Climb::stuck;
+      if (!outcomes.empty()) {
+        outcomes[index] = move.outcome;
+      }
+    }
+    note(stuck);
+    return moved;
   }
 
   /// `climb`, for threads: whoever sees `stuck` must arrange for `request_flood`.
@@ -93,7 +119,8 @@ class Scent : public detail::ScentScene {
   template <std::invocable<const Vec2i&> Visit>
   Result<ScentMove> trace(const Vec2i& from, Visit&& visit) const {
     THRONG_TRY(detail::require_in_grid(from, map().size()));
-    for (ScentMove move = best_move<true>(from);; move = best_move<true>(move.to)) {
+    for (ScentMove move{from, Climb::moving};;) {
+      move = best_move<true>(move.to);
       if (move.outcome != Climb::moving) {
         return move;
       }
@@ -155,7 +182,6 @@ class Scent : public detail::ScentScene {
 
  private:
   static constexpr SnapshotFormat format{.kind = "scent", .version = 1};
-  static constexpr auto offsets = Square8::offsets(false);
 
   Scent(GridMap own_map, const ScentOptions& settings, const Context& context)
       : ScentScene(std::move(own_map), settings, context.memory),
@@ -202,60 +228,49 @@ class Scent : public detail::ScentScene {
     return meter.progress(!busy());
   }
 
+  void note(bool stuck) {
+    if (stuck && !flooding_) {
+      request_flood();
+    }
+  }
+
   [[nodiscard]] const std::uint32_t* place(const Vec2i& cell) const {
     return sweep_.front(0) + medium_.layout.index(detail::to_site(cell));
   }
 
-  /// Compares the rise in the logarithm for each unit of length.
   template <bool Up>
-  [[nodiscard]] ScentMove best_move(const Vec2i& from) const {
-    const std::array<std::uint32_t, 8> around = reachable_values(from);
-    const std::int64_t here = map().open(from) ? *place(from) : 0;
-    const std::int64_t base = Up && has_cover() ? (std::max)(here, uncovered(from, around)) : here;
-    // The rise is in the high bits and the direction in the low ones, so there is no branch.
-    constexpr std::int64_t nowhere = (std::numeric_limits<std::int64_t>::min)();
-    std::int64_t best = nowhere;
-    detail::for_each_constant<8>([&](auto which) {
-      const std::int64_t value = around[which];
-      const std::int64_t slope = (Up ? value - base : base - value) * (which < 4 ? 181 : 128);
-      const bool better = value >= detail::wide::faintest && (Up ? value > here : value < here);
-      best = (std::max)(best, better ? slope * 8 + std::int64_t{7 - which} : nowhere);
-    });
-    if (best == nowhere) {
-      return {from, why_no_move(from, here)};
-    }
-    const StencilOffset offset = offsets[static_cast<std::size_t>(7 - (best & 7))];
-    return {{from.x() + offset.x, from.y() + offset.y}, Climb::moving};
-  }
-
-  /// The scent in the eight neighbors, with none where a wall is in the way.
-  [[nodiscard]] std::array<std::uint32_t, 8> reachable_values(const Vec2i& from) const {
+  [[nodiscard]] THRONG_FLATTEN ScentMove best_move(const Vec2i& from) const {
+    using detail::Surroundings;
     const std::uint32_t* center = place(from);
-    const auto stride = static_cast<std::ptrdiff_t>(medium_.layout.stride);
-    std::array<std::uint32_t, 8> values{};
-    detail::for_each_constant<8>(
-        [&](auto which) { values[which] = center[offsets[which].y * stride + offsets[which].x]; });
+    Surroundings around(center, static_cast<std::ptrdiff_t>(medium_.layout.stride));
+    std::uint32_t here = *center;
     if (flood_due() || busy()) {  // the scent may not know every wall yet
+      here = map().open(from) ? here : 0;
       detail::for_each_constant<8>([&](auto which) {
-        const bool open = map().open({from.x() + offsets[which].x, from.y() + offsets[which].y});
-        values[which] = open ? values[which] : 0;
+        constexpr StencilOffset offset = Surroundings::offsets[which];
+        around.values[which] *= map().open({from.x() + offset.x, from.y() + offset.y}) ? 1U : 0U;
       });
     }
-    detail::for_each_constant<4>([&](auto corner) {
-      constexpr StencilOffset offset = offsets[4 + corner];
-      const std::uint32_t sides =
-          (std::min)(values[offset.x < 0 ? 0 : 1], values[offset.y < 0 ? 2 : 3]);
-      values[4 + corner] = sides >= detail::wide::faintest ? values[4 + corner] : 0;
-    });
-    return values;
+    if (!Up) {
+      around.invert();
+      here = here < detail::wide::faintest ? here : Surroundings::inverse(here);
+    }
+    const std::int64_t base = Up && has_cover() ? uncovered(from, here, around) : here;
+    const std::size_t best = around.steepest(here, base);
+    if (best == Surroundings::nowhere) {
+      return {from, why_no_move(from, here)};
+    }
+    const StencilOffset offset = Surroundings::offsets[best];
+    return {{from.x() + offset.x, from.y() + offset.y}, Climb::moving};
   }
 
   /// The least that a cell would hold with nobody on it. From its own dark cell, a pursuer would
   /// find every diagonal less steep.
-  [[nodiscard]] std::int64_t uncovered(const Vec2i& cell,
-                                       const std::array<std::uint32_t, 8>& around) const {
-    return std::int64_t{detail::wide::greatest_of_four(around.data())} + gain_of(cell) +
-           detail::wide::to_factor(options().diffusion);
+  [[nodiscard]] std::int64_t uncovered(const Vec2i& cell, std::int64_t value,
+                                       const detail::Surroundings& around) const {
+    const std::int64_t greatest = detail::wide::greatest_of_four(around.values.data());
+    return (std::max)(value,
+                      greatest + gain_of(cell) + detail::wide::to_factor(options().diffusion));
   }
 
   [[nodiscard]] Climb why_no_move(const Vec2i& cell, std::int64_t value) const {

@@ -14,7 +14,7 @@
 namespace throng::detail {
 
 /// Holds a grid's values and steps them. Layers are updated in groups of `Layers`. A pass reads the
-/// front planes, writes the back ones up to eight updates later, and ends by swapping the two.
+/// front planes, writes the back ones several updates later, and ends by swapping the two.
 template <class T, int Dim, std::size_t Layers>
 class Sweep {
  public:
@@ -31,10 +31,10 @@ class Sweep {
     constexpr std::size_t page = 4096 / sizeof(T);
     pitch_ = layout.plane_size();
     pitch_ += pitch_ < 4 * page ? 0 : (page + page / 2 - pitch_ % page) % page;
-    planes_.assign(2 * layers * pitch_, 0);
+    planes_.assign(lead + 2 * layers * pitch_, 0);
     activity_.assign(layers / Layers, Activity(layout, context_.memory));
     tasks_.reserve(activity_.size() * activity_[0].size());
-    for (int depth = 2; depth <= Wave::max_depth; ++depth) {
+    for (int depth = 2; depth <= deepest(); ++depth) {
       const auto side = [&](std::size_t axis) {
         return (std::min)((box_tiles(depth)[axis] + 1) * Activity::tile, layout.extent[axis]);
       };
@@ -47,11 +47,11 @@ class Sweep {
   [[nodiscard]] const GridLayout& layout() const { return layout_; }
 
   [[nodiscard]] const T* front(std::size_t layer) const {
-    return &planes_[(2 * layer + front_) * pitch_];
+    return &planes_[lead + (2 * layer + front_) * pitch_];
   }
   /// Whoever writes to either plane wakes the cells that they wrote.
-  T* front(std::size_t layer) { return &planes_[(2 * layer + front_) * pitch_]; }
-  T* back(std::size_t layer) { return &planes_[(2 * layer + 1 - front_) * pitch_]; }
+  T* front(std::size_t layer) { return &planes_[lead + (2 * layer + front_) * pitch_]; }
+  T* back(std::size_t layer) { return &planes_[lead + (2 * layer + 1 - front_) * pitch_]; }
   void swap_planes() { front_ = 1 - front_; }
 
   void wake(std::size_t layer, GridSite site) { activity_[layer / Layers].wake(site); }
@@ -92,8 +92,8 @@ class Sweep {
  private:
   using Wave = Wavefront<T, Dim, Layers>;
 
-  /// Planes larger than this are taken to be in main memory.
-  static constexpr std::size_t cache_bytes = std::size_t{32} << 20U;
+  /// Before the first plane, since the first cell of a margin has a neighbor too.
+  static constexpr std::size_t lead = GridLayout::margin;
 
   struct Task {
     GridBox box;
@@ -105,21 +105,28 @@ class Sweep {
     }
   };
 
+  [[nodiscard]] bool in_main_memory() const { return planes_.size() * sizeof(T) > (32U << 20U); }
+
+  /// More than eight updates in a pass pay only where they save trips to main memory.
+  [[nodiscard]] int deepest() const {
+    return (std::min)(Wave::max_depth, in_main_memory() ? 16 : 8);
+  }
+
   /// The largest box, in tiles. A single update streams whole lines; more keep their rings in the
   /// nearest caches, and are tall so that little is computed twice.
   [[nodiscard]] GridSite box_tiles(int depth) const {
     if (depth == 1) {
       return {max_grid_side / Activity::tile, 1, Dim == 2 ? 2 : 1};
     }
-    constexpr int ring_bytes = 96 * 1024;
+    const int ring_bytes = (depth > 8 ? 384 : 128) * 1024;
     const int bytes_a_tile = 2 * (depth + 1) * int{Layers * sizeof(T)} * Activity::tile;
-    return {(std::max)(ring_bytes / bytes_a_tile, 4), 1, Dim == 2 ? depth : 2};
+    return {(std::max)(ring_bytes / bytes_a_tile, 4), 1, (std::min)(depth, Wave::max_slice_tiles)};
   }
 
   void plan(const auto& kernel_of) {
     pass_steps_ = owed_;
     for (std::size_t group = 0; group < activity_.size(); ++group) {
-      pass_steps_ = (std::min)(pass_steps_, Wave::max_depth / kernel_of(group).substeps);
+      pass_steps_ = (std::min)(pass_steps_, deepest() / kernel_of(group).substeps);
     }
     tasks_.clear();
     next_task_ = 0;
@@ -151,9 +158,8 @@ class Sweep {
     const std::size_t layer = task.group * Layers;
     simd::dispatch(context_.simd, [&](auto isa) THRONG_KERNEL {
       const auto local = kernel;  // which no store can alias
-      Wave(layout_,
-           {front(layer), back(layer), 2 * pitch_, planes_.size() * sizeof(T) > cache_bytes},
-           task.box, task.depth, &scratch_[worker * scratch_each_])
+      Wave(layout_, {front(layer), back(layer), 2 * pitch_, in_main_memory()}, task.box, task.depth,
+           &scratch_[worker * scratch_each_])
           .run(isa, local, activity_[task.group]);
     });
   }

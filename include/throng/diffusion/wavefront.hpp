@@ -8,20 +8,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <throng/core/simd.hpp>
 #include <throng/diffusion/activity.hpp>
 #include <throng/diffusion/grid_layout.hpp>
 
 namespace throng::detail {
-
-/// Calls `fn` with each `std::integral_constant` below `Count`.
-template <std::size_t Count, class Fn>
-THRONG_KERNEL inline void for_each_constant(const Fn& fn) {
-  [&]<std::size_t... I>(std::index_sequence<I...>) THRONG_KERNEL {
-    (fn(std::integral_constant<std::size_t, I>{}), ...);
-  }(std::make_index_sequence<Count>{});
-}
 
 /// Part of a line to update once. Pointers are to its first cell in the group's first layer.
 template <class T>
@@ -90,7 +81,9 @@ class LineWindow {
 template <class T, int Dim, std::size_t Layers>
 class Wavefront {
  public:
-  static constexpr int max_depth = Dim == 2 ? 8 : 4;
+  static constexpr int max_depth = Dim == 2 ? 16 : 4;
+  /// The tallest box.
+  static constexpr int max_slice_tiles = Dim == 2 ? 16 : 2;
 
   struct Planes {
     const T* source;
@@ -101,25 +94,26 @@ class Wavefront {
 
   /// How many elements of scratch a box of this size needs.
   static std::size_t scratch_size(int width, int rows, int depth) {
-    const std::size_t stride = GridLayout::whole_packs(width + 2 * max_depth) + gap;
+    const std::size_t stride = GridLayout::whole_packs(width + 2 * GridLayout::margin) + gap;
     const int lines = 2 * (depth + 1) * (Dim == 3 ? rows + 2 * depth : 1);
     return depth > 1 ? 2 * gap + Layers * stride * static_cast<std::size_t>(lines) : 0;
   }
 
   Wavefront(const GridLayout& layout, Planes planes, const GridBox& box, int depth, T* scratch)
-      : layout_(layout), planes_(planes), box_(box), depth_(depth), slots_(depth + 1) {
-    const int reach = depth > 1 ? max_depth : 0;
-    left_ = layout.wraps(0) ? box.low[0] - reach : (std::max)(box.low[0] - reach, 0);
+      : layout_(layout), planes_(planes), box_(box), depth_(depth) {
+    const int reach = depth > 8 ? 16 : depth > 1 ? 8 : 0;
+    const int left = layout.wraps(0) ? box.low[0] - reach : (std::max)(box.low[0] - reach, 0);
     const int right = box.high[0] + reach;
+    left_ = layout.index(0, left);
+    inset_ = static_cast<std::size_t>(box.low[0] - left);
     count_ = GridLayout::whole_packs(
-        (layout.wraps(0) ? right : (std::min)(right, layout.extent[0])) - left_);
+        (layout.wraps(0) ? right : (std::min)(right, layout.extent[0])) - left);
     prefetch_share_ = GridLayout::whole_packs(static_cast<int>(count_) / depth);
-    row_pitch_ = Layers * (count_ + gap);
-    const int rows = Dim == 3 ? box.high[1] - box.low[1] + 2 * depth : 1;
-    slot_pitch_ = row_pitch_ * static_cast<std::size_t>(rows);
+    for (int slice = box.low[2] - depth; slice <= box.high[2] + depth + 1; ++slice) {
+      first_lines_[place(slice)] = static_cast<std::uint32_t>(layout.line(0, slice));
+    }
     if (depth > 1) {
-      rings_ = scratch + gap;
-      clear_gaps();
+      lay_rings(scratch + gap);
     }
   }
 
@@ -127,14 +121,14 @@ class Wavefront {
   template <class Isa, class Kernel>
   THRONG_KERNEL void run(Isa isa, const Kernel& kernel, Activity& activity) {
     const int first = box_.low[2] - (depth_ - 1);
+    const int lowest = low(2, 1);
+    const int highest = high(2, 1) - 1;
     int newest = 0;
     for (int wave = first; wave < box_.high[2] + depth_ - 1; ++wave) {
-      int slot = newest;
-      for (int level = 1; level <= depth_; ++level, slot = before(slot)) {
+      const int deepest = (std::min)({depth_, (wave - first) / 2 + 1, wave - lowest + 1});
+      for (int level = (std::max)(1, wave - highest + 1); level <= deepest; ++level) {
         const int slice = wave - (level - 1);
-        if (slice < low(2, level) || slice >= high(2, level)) {
-          continue;
-        }
+        const auto slot = static_cast<std::size_t>(newest + depth_ - level);
         for (int row = Dim == 3 ? low(1, level) : 0; row < (Dim == 3 ? high(1, level) : 1); ++row) {
           const LineJob<T> job = job_for(level, slot, row, slice);
           if (planes_.streams && depth_ > 1) {
@@ -146,7 +140,7 @@ class Wavefront {
           }
         }
       }
-      newest = after(newest);
+      newest = newest == depth_ ? 0 : newest + 1;
     }
     if (planes_.streams) {
       simd::finish_streams();
@@ -157,16 +151,19 @@ class Wavefront {
   /// Between the lines of a ring. Its ends hold zero, as the margins of a plane do.
   static constexpr std::size_t gap = GridLayout::margin;
 
-  void clear_gaps() {
-    const std::size_t end = 2 * static_cast<std::size_t>(slots_) * slot_pitch_;
-    for (std::size_t at = 0; at < end; at += count_ + gap) {
-      *(rings_ + at - 1) = 0;
-      rings_[at + count_] = 0;
+  /// Each ring has `depth + 1` slots, which its table lists twice over.
+  void lay_rings(T* room) {
+    const auto slots = static_cast<std::size_t>(depth_) + 1;
+    const int rows = Dim == 3 ? box_.high[1] - box_.low[1] + 2 * depth_ : 1;
+    const std::size_t slot_size = static_cast<std::size_t>(rows) * Layers * (count_ + gap);
+    for (std::size_t slot = 0; slot < 2 * slots; ++slot) {
+      rings_[0][slot] = room + 2 * (slot < slots ? slot : slot - slots) * slot_size;
+      rings_[1][slot] = rings_[0][slot] + slot_size;
+    }
+    for (T* line = room; line < room + 2 * slots * slot_size; line += count_ + gap) {
+      line[-1] = line[count_] = 0;
     }
   }
-
-  [[nodiscard]] int before(int slot) const { return (slot == 0 ? slots_ : slot) - 1; }
-  [[nodiscard]] int after(int slot) const { return slot + 1 == slots_ ? 0 : slot + 1; }
 
   /// What a level computes along an axis. Past an edge that is one void line, which comes out zero.
   [[nodiscard]] int low(std::size_t axis, int level) const {
@@ -178,34 +175,61 @@ class Wavefront {
     return layout_.wraps(axis) ? wanted : (std::min)(wanted, layout_.extent[axis] + 1);
   }
 
-  [[nodiscard]] T* ring(int level, int slot, int row) const {
-    const auto line = static_cast<std::size_t>(Dim == 3 ? row - box_.low[1] + depth_ : 0);
-    return rings_ + static_cast<std::size_t>(2 * slot + (level & 1)) * slot_pitch_ +
-           line * row_pitch_;
+  [[nodiscard]] std::size_t place(int slice) const {
+    const int from_first = slice - box_.low[2] + max_depth;
+    return static_cast<std::size_t>(from_first);
   }
 
-  [[nodiscard]] THRONG_KERNEL LineJob<T> job_for(int level, int slot, int row, int slice) const {
-    const bool last = level == depth_;
-    const int x = last ? box_.low[0] : left_;
+  /// `GridLayout::line`, without its arithmetic.
+  [[nodiscard]] std::size_t line(int row, int slice) const {
+    const std::size_t first = first_lines_[place(slice)];
+    row = Dim == 3 ? layout_.fold(1, row) : 0;
+    return first == 0 || row < 0 ? 0 : first + static_cast<std::size_t>(row);
+  }
+
+  [[nodiscard]] T* ring(int level, std::size_t slot, int row) const {
+    const auto lines = static_cast<std::size_t>(Dim == 3 ? row - box_.low[1] + depth_ : 0);
+    return rings_[level & 1][slot] + lines * Layers * (count_ + gap);
+  }
+
+  /// `slot` is that of the slice before this one.
+  [[nodiscard]] THRONG_KERNEL LineJob<T> job_for(int level, std::size_t slot, int row,
+                                                 int slice) const {
     LineJob<T> job{};
-    job.line = layout_.line(row, slice);
-    job.index = layout_.index(job.line, x);
-    job.count = last ? GridLayout::whole_packs(box_.high[0] - x) : count_;
-    job.streams = last && planes_.streams;
+    std::size_t inset = 0;
+    job.line = line(row, slice);
+    job.index = job.line * layout_.stride + left_;
     job.odd = slice % 2 != 0;
-    job.out = last ? planes_.target + job.index : ring(level, slot, row);
-    job.out_pitch = last ? planes_.pitch : count_ + gap;
-    job.in_pitch = level == 1 ? planes_.pitch : count_ + gap;
-    const auto input = [&](int in_slot, int in_row, int in_slice) -> const T* {
-      return level == 1 ? planes_.source + layout_.index(layout_.line(in_row, in_slice), x)
-                        : ring(level - 1, in_slot, in_row) + (x - left_);
+    if (level < depth_) [[likely]] {
+      job.count = count_;
+      job.out = ring(level, slot + 1, row);
+      job.out_pitch = count_ + gap;
+    } else {
+      inset = inset_;
+      job.index += inset;
+      job.count = GridLayout::whole_packs(box_.high[0] - box_.low[0]);
+      job.out = planes_.target + job.index;
+      job.out_pitch = planes_.pitch;
+      job.streams = planes_.streams;
+    }
+    const auto read = [&](std::size_t pitch, const auto& line_at) {
+      job.in_pitch = pitch;
+      job.slices[0] = line_at(row, 0);
+      job.slices[1] = line_at(row, 1);
+      job.slices[2] = line_at(row, 2);
+      if constexpr (Dim == 3) {
+        job.rows[0] = line_at(row - 1, 1);
+        job.rows[1] = line_at(row + 1, 1);
+      }
     };
-    job.slices[0] = input(before(slot), row, slice - 1);
-    job.slices[1] = input(slot, row, slice);
-    job.slices[2] = input(after(slot), row, slice + 1);
-    if constexpr (Dim == 3) {
-      job.rows[0] = input(slot, row - 1, slice);
-      job.rows[1] = input(slot, row + 1, slice);
+    if (level > 1) [[likely]] {
+      read(count_ + gap, [&](int in_row, int ahead) {
+        return ring(level - 1, slot + static_cast<std::size_t>(ahead), in_row) + inset;
+      });
+    } else {
+      read(planes_.pitch, [&](int in_row, int ahead) {
+        return planes_.source + line(in_row, slice - 1 + ahead) * layout_.stride + left_;
+      });
     }
     return job;
   }
@@ -213,7 +237,7 @@ class Wavefront {
   /// Each level asks for its share of a line that a later wave starts from.
   THRONG_KERNEL void prefetch_share(const std::int8_t* links, int level, int row, int slice) const {
     constexpr std::size_t cache_line = 64 / sizeof(T);
-    const std::size_t start = layout_.index(layout_.line(row, slice), left_);
+    const std::size_t start = line(row, slice) * layout_.stride + left_;
     const std::size_t end = static_cast<std::size_t>(level) * prefetch_share_;
     for (std::size_t x = end - prefetch_share_; x < end; x += cache_line) {
       if (x % 64 == 0) {
@@ -270,13 +294,12 @@ class Wavefront {
   Planes planes_;
   GridBox box_;
   int depth_;
-  int slots_;
-  int left_ = 0;           ///< Where the lines in the rings start,
+  std::size_t left_ = 0;   ///< Where in a plane's line those of the rings start,
+  std::size_t inset_ = 0;  ///< how far before the box that is,
   std::size_t count_ = 0;  ///< and how long they are.
   std::size_t prefetch_share_ = 0;
-  std::size_t row_pitch_ = 0;
-  std::size_t slot_pitch_ = 0;
-  T* rings_ = nullptr;
+  T* rings_[2][2 * (max_depth + 1)];
+  std::uint32_t first_lines_[(max_slice_tiles + 1) * Activity::tile + 2 * max_depth + 2];
   const std::uint8_t* all_flagged_ = nullptr;
 };
 

@@ -5,6 +5,9 @@
 template <class T>
 using Vector [[gnu::vector_size(THRONG_PACK_BYTES)]] = T;
 
+template <Lane T>
+class Pack;
+
 /// One truth value for each lane of a pack whose lanes are as wide as `Int`.
 template <class Int>
 class LaneMask {
@@ -26,6 +29,18 @@ class LaneMask {
     return LaneMask(static_cast<Native>(bits));
 #else
     return from_bits(bits, std::make_index_sequence<size>{});
+#endif
+  }
+
+  /// Lane i is true if `bytes[i] >= 0`.
+  THRONG_PRIMITIVE static LaneMask not_negative(const std::int8_t* bytes) {
+#if THRONG_PACK_BYTES == 64
+    const auto* source = (const __m128i*)bytes;
+    const __m128i lanes = size == 16 ? _mm_loadu_si128(source) : _mm_loadl_epi64(source);
+    return LaneMask(static_cast<Native>(_mm_cmpge_epi8_mask(lanes, __m128i{})));
+#else
+    using Real = std::conditional_t<sizeof(Int) == 4, float, double>;
+    return Pack<Real>::load(bytes) >= Real{0};
 #endif
   }
 
@@ -258,6 +273,14 @@ class Pack {
   template <std::size_t Offset>
     requires(Offset <= size)
   THRONG_PRIMITIVE Pack slide(const Pack& next) const {
+#if THRONG_PACK_BYTES == 64
+    if constexpr (Offset < size) {  // GCC would permute by a table, which overwrites an input
+      Vector<T> held = next.native;
+      asm("" : "+v"(held));  // and would load `next` a second time, as integers
+      return Pack((Vector<T>)_mm512_maskz_alignr_epi32(0xFFFF, (__m512i)held, (__m512i)native,
+                                                       Offset * sizeof(T) / 4));
+    }
+#endif
     return slide<Offset>(next, Lanes{});
   }
 

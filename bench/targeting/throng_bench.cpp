@@ -4,6 +4,7 @@
 #include <memory_resource>
 #include <optional>
 #include <vector>
+#include <throng/core/thread_pool.hpp>
 #include <throng/targeting.hpp>
 #include "common/bench.hpp"
 #include "targeting/cities.hpp"
@@ -89,11 +90,13 @@ struct Detours : OwnDistance {
 };
 
 /// The first update of a new city, with all its allocations, after `prepare` has changed it.
-void time_cold(benchmark::State& state, const CityPlan& plan, void (*prepare)(City&)) {
+void time_cold(benchmark::State& state, const CityPlan& plan, void (*prepare)(City&),
+               std::size_t threads = 1) {
+  throng::ThreadPool pool(threads);
   std::optional<City> city;
   for (auto _ : state) {
     state.PauseTiming();
-    prepare(city.emplace(plan));
+    prepare(city.emplace(plan, throng::Context{.executor = pool}));
     state.ResumeTiming();
     city->town.update().value();
   }
@@ -218,6 +221,8 @@ const bench::Cases throng_cases([] {
     bench::add("targeting/cold " + plan.title, "throng", cold);
     bench::add("targeting/cold " + plan.title, "throng, a user's selector",
                [=](auto& state) { time_cold(state, plan, use_own_selector); });
+    bench::add("targeting/cold " + plan.title, "throng, 2 threads",
+               [=](auto& state) { time_cold(state, plan, as_it_is, 2); });
     bench::add("targeting/1% dirty " + plan.title, "throng",
                [=](auto& state) { time_dirty(state, plan); });
     bench::add("targeting/1% dirty " + plan.title, "our cold update", cold);

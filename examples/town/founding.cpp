@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 #include "city.hpp"
 #include "common/app.hpp"
 
@@ -18,6 +19,31 @@ Vec2f polar(double distance, double turns) {
           static_cast<float>(distance * throng::math::sin(angle))};
 }
 
+/// A misspelled label or variable would be a new one, which nobody ever has or sets.
+void check_words(const throng::PoiDescription& place, const std::string& where) {
+  const auto require = [&](const std::string& word, const std::set<std::string>& known) {
+    if (!known.contains(word)) {
+      example::fail(where + ": the town has no label or variable called '" + word + "'");
+    }
+  };
+  for (const throng::SpaceDescription& space : place.spaces) {
+    for (const auto& labels : {space.required, space.prohibited}) {
+      for (const std::string& label : labels) {
+        require(label, {"Worker", "Engineer", "Child", "Guard", "Hunter", "Sick", "OnExpedition"});
+      }
+    }
+  }
+  for (const throng::ConditionDescription& condition : place.conditions) {
+    require(condition.variable, {"temperature", "night", "coal", "food"});
+  }
+}
+
+bool holds_subtree(const throng::bt::Node& node, const std::string& name) {
+  return (node.kind == throng::bt::Kind::subtree && node.name == name) ||
+         std::ranges::any_of(node.children,
+                             [&](auto& child) { return holds_subtree(child, name); });
+}
+
 }  // namespace
 
 City::City(const Rules& rules, int population, std::uint64_t seed, const throng::Context& context)
@@ -30,6 +56,7 @@ City::City(const Rules& rules, int population, std::uint64_t seed, const throng:
     if (!rules.places.contains(kind)) {
       example::fail(rules.path + ": there is no place called '" + kind + "'");
     }
+    check_words(rules.places.at(kind), rules.path + ": " + kind);
     blueprints_.push_back(must(town_.resolve(rules.places.at(kind)), rules.path + ": " + kind));
   }
   teach_decisions();
@@ -93,6 +120,11 @@ void City::teach_activities() {
     }
   }));
   for (const auto& [name, tree] : rules_.activity_trees) {
+    const auto uses_it = [&](const auto& other) { return holds_subtree(other.second, name); };
+    if (!town_.activity(name) && std::ranges::none_of(rules_.activity_trees, uses_it)) {
+      example::fail(rules_.path + ": the tree '" + name +
+                    "' is for no activity, and is no subtree");
+    }
     must(society.define_activity(name, tree), rules_.path);
   }
 }

@@ -165,6 +165,14 @@ Rules read_rules(const std::string& path) {
   root["activities"].read(rules.activities);
   root["decisions"].read(rules.decisions);
   root["activity_trees"].read(rules.activity_trees);
+  for (const Rules::Trees* trees : {&rules.decisions, &rules.activity_trees}) {
+    std::set<std::string> names;
+    for (const auto& tree : *trees) {
+      if (!names.insert(tree.first).second) {
+        example::fail(path + ": two trees are called '" + tree.first + "'");
+      }
+    }
+  }
   const Entry places = root["places"];
   places.expect(places.json.is_object(), "an object");
   for (const auto& item : places.json.items()) {

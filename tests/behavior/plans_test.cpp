@@ -8,10 +8,10 @@ static_assert(throng::Restorable<throng::Plans<std::int32_t>>);
 
 TEST_CASE("plans act as queues, through saves") {
   throng::Plans<std::int32_t> plans;
-  std::vector<throng::PlanId> ids;
+  std::vector<throng::PlanId> ids(5);
   std::vector<std::deque<int>> queues(5);
-  for (std::uint64_t handle = 0; handle < queues.size(); ++handle) {
-    ids.push_back(plans.add(handle));
+  for (throng::PlanId& id : ids) {
+    id = plans.add();
   }
   throng::Random random(1);
   for (int step = 0; step < 2000; ++step) {

@@ -92,6 +92,7 @@ struct Layout {
 
   void compare_with_lemon(Cost cost) const {
     std::vector<int> capacities;
+    capacities.reserve(columns.size());
     for (const Column& column : columns) {
       capacities.push_back(column.space.max);
     }

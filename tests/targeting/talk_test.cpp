@@ -117,6 +117,7 @@ struct Commuters : test::Town {
 
   [[nodiscard]] std::vector<PoiId> assignments(throng::ActivityId activity) const {
     std::vector<PoiId> all;
+    all.reserve(people.size());
     for (const AgentId person : people) {
       all.push_back(assignment(person, activity)->poi);
     }

@@ -257,7 +257,7 @@ class Round {
       seat_all_assigned(index, meter);
     }
     const bool is_new = needy || queue().dirty.contains(index);
-    if (is_new || any_fresh_ || housing_next_) {
+    if (is_new || any_fresh_) {
       const std::size_t before = problem_.sites.size();
       problem_.add_poi(poi, draft_.seating);
       everyone_ |= is_new && problem_.sites.size() > before;

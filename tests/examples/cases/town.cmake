@@ -16,3 +16,5 @@ test_town_slip(misspelled_key [["aging"]] [["ageing"]] "/activities/6: the key '
 test_town_slip(key_twice [["min": 4,]] [["min": 4, "min": 2,]] "the key .min. twice")
 test_town_slip(min_above_max [["min": 4,]] [["min": 40,]] "mine: space 1: min 40")
 test_town_slip(unknown_leaf "prefer heal" "prefer heel" "no action called 'prefer heel'")
+test_town_slip(unknown_label "Engineer" "Enginer" "no label or variable called 'Enginer'")
+test_town_slip(unused_tree [["idle", "tree"]] [["idel", "tree"]] "'idel' is for no activity")

@@ -31,11 +31,14 @@
 #define THRONG_NOINLINE __declspec(noinline)
 #endif
 
-/// Inlines all that a hot function calls, which GCC at -O2 is too shy to do.
+/// Inlines all that a hot function calls, which GCC at -O2 is too shy to do. The second also
+/// inlines the function itself.
 #ifdef __GNUC__
 #define THRONG_FLATTEN __attribute__((flatten))
+#define THRONG_FORCE_INLINE __attribute__((flatten, always_inline))
 #else
 #define THRONG_FLATTEN
+#define THRONG_FORCE_INLINE
 #endif
 
 #if defined(__clang__)

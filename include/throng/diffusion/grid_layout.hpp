@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <utility>
 #include <throng/core/result.hpp>
-#include <throng/core/simd/lanes.hpp>
+#include <throng/core/simd.hpp>
 #include <throng/core/vec.hpp>
 #include <throng/diffusion/stencil.hpp>
 
@@ -62,7 +62,7 @@ Vec<int, Dim> to_cell(GridSite site) {
 }
 
 template <int Dim, MessagePart... Parts>
-Error cell_error(const Vec<int, Dim>& cell, const Parts&... problem) {
+THRONG_NOINLINE Error cell_error(const Vec<int, Dim>& cell, const Parts&... problem) {
   if constexpr (Dim == 2) {
     return {ErrorCode::invalid_argument, "cell (", cell[0], ", ", cell[1], ") ", problem...};
   } else {
@@ -87,7 +87,8 @@ bool in_grid(const Vec<int, Dim>& cell, const Vec<int, Dim>& size) {
 }
 
 template <int Dim>
-Result<> require_in_grid(const Vec<int, Dim>& cell, const Vec<int, Dim>& size) {
+THRONG_FORCE_INLINE inline Result<> require_in_grid(const Vec<int, Dim>& cell,
+                                                    const Vec<int, Dim>& size) {
   if (in_grid(cell, size)) [[likely]] {
     return {};
   }

@@ -90,13 +90,13 @@ class Scent : public detail::ScentScene {
     }
     std::size_t moved = 0;
     bool stuck = false;
+    const Ground on = ground();
     for (std::size_t index = 0; index < climbers.size(); ++index) {
-      const ScentMove move = best_move<true>(climbers[index]);
-      climbers[index] = move.to;
-      moved += move.outcome == Climb::moving ? 1 : 0;
-      stuck |= move.outcome == Climb::stuck;
+      const Climb outcome = move_up(on, climbers[index].x(), climbers[index].y());
+      moved += outcome == Climb::moving ? 1 : 0;
+      stuck |= outcome == Climb::stuck;
       if (!outcomes.empty()) {
-        outcomes[index] = move.outcome;
+        outcomes[index] = outcome;
       }
     }
     note(stuck);
@@ -115,16 +115,17 @@ class Scent : public detail::ScentScene {
     return best_move<false>(from).to;
   }
 
-  /// Calls `visit(cell)` for each cell on the way up from `from`, and says how the way ends.
+  /// Calls `visit(cell)` for each cell on the way up from `from`, and says how the way ends. It
+  /// must leave the scent as it is.
   template <std::invocable<const Vec2i&> Visit>
   Result<ScentMove> trace(const Vec2i& from, Visit&& visit) const {
     THRONG_TRY(detail::require_in_grid(from, map().size()));
-    for (ScentMove move{from, Climb::moving};;) {
-      move = best_move<true>(move.to);
-      if (move.outcome != Climb::moving) {
-        return move;
+    const Ground on = ground();
+    for (int x = from.x(), y = from.y();;) {
+      if (const Climb outcome = move_up(on, x, y); outcome != Climb::moving) {
+        return ScentMove{{x, y}, outcome};
       }
-      visit(std::as_const(move.to));
+      visit(Vec2i(x, y));
     }
   }
 
@@ -238,8 +239,38 @@ class Scent : public detail::ScentScene {
     return sweep_.front(0) + medium_.layout.index(detail::to_site(cell));
   }
 
+  /// What a loop over many moves reads once.
+  struct Ground {
+    const std::uint32_t* origin;
+    std::ptrdiff_t stride;
+    bool plain;  ///< The scent knows every wall, and nothing is covered.
+  };
+
+  [[nodiscard]] Ground ground() const {
+    return {place({0, 0}), static_cast<std::ptrdiff_t>(medium_.layout.stride),
+            !flood_due() && !busy() && !has_cover()};
+  }
+
+  /// `best_move<true>`, with its commonest case in line.
+  [[nodiscard]] THRONG_FORCE_INLINE Climb move_up(const Ground& on, int& x, int& y) const {
+    using detail::Surroundings;
+    if (on.plain) [[likely]] {
+      const std::uint32_t* center = on.origin + y * on.stride + x;
+      const std::size_t best = Surroundings(center, on.stride).steepest(*center, *center);
+      if (best != Surroundings::nowhere) [[likely]] {
+        x += Surroundings::offsets[best].x;
+        y += Surroundings::offsets[best].y;
+        return Climb::moving;
+      }
+    }
+    const ScentMove move = best_move<true>({x, y});
+    x = move.to.x();
+    y = move.to.y();
+    return move.outcome;
+  }
+
   template <bool Up>
-  [[nodiscard]] THRONG_FLATTEN ScentMove best_move(const Vec2i& from) const {
+  [[nodiscard]] THRONG_NOINLINE THRONG_FLATTEN ScentMove best_move(const Vec2i& from) const {
     using detail::Surroundings;
     const std::uint32_t* center = place(from);
     Surroundings around(center, static_cast<std::ptrdiff_t>(medium_.layout.stride));

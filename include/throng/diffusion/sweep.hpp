@@ -36,7 +36,7 @@ class Sweep {
     tasks_.reserve(activity_.size() * activity_[0].size());
     for (int depth = 2; depth <= deepest(); ++depth) {
       const auto side = [&](std::size_t axis) {
-        return (std::min)((box_tiles(depth)[axis] + 1) * Activity::tile, layout.extent[axis]);
+        return (std::min)((largest_box(depth)[axis] + 1) * Activity::tile, layout.extent[axis]);
       };
       scratch_each_ = (std::max)(scratch_each_, Wave::scratch_size(side(0), side(1), depth));
     }
@@ -66,7 +66,7 @@ class Sweep {
   bool advance(const auto& kernel_of, Meter& meter, bool unlimited) {
     while (owed_ > 0) {
       if (pass_steps_ == 0) {
-        plan(kernel_of);
+        plan(kernel_of, unlimited);
       }
       while (next_task_ < tasks_.size()) {
         const std::size_t first = next_task_;
@@ -107,14 +107,14 @@ class Sweep {
 
   [[nodiscard]] bool in_main_memory() const { return planes_.size() * sizeof(T) > (32U << 20U); }
 
-  /// More than eight updates in a pass pay only where they save trips to main memory.
+  /// More than eight updates in a pass pay once the planes outgrow the second-level cache.
   [[nodiscard]] int deepest() const {
-    return (std::min)(Wave::max_depth, in_main_memory() ? 16 : 8);
+    return (std::min)(Wave::max_depth, planes_.size() * sizeof(T) > (1U << 20U) ? 16 : 8);
   }
 
-  /// The largest box, in tiles. A single update streams whole lines; more keep their rings in the
-  /// nearest caches, and are tall so that little is computed twice.
-  [[nodiscard]] GridSite box_tiles(int depth) const {
+  /// The largest box, in tiles. A single update streams whole lines; more keep their rings in
+  /// cache, and are tall so that little is computed twice.
+  [[nodiscard]] static GridSite largest_box(int depth) {
     if (depth == 1) {
       return {max_grid_side / Activity::tile, 1, Dim == 2 ? 2 : 1};
     }
@@ -123,7 +123,18 @@ class Sweep {
     return {(std::max)(ring_bytes / bytes_a_tile, 4), 1, (std::min)(depth, Wave::max_slice_tiles)};
   }
 
-  void plan(const auto& kernel_of) {
+  /// Enough boxes for all workers. Under a budget they are small, and do not depend on the workers.
+  [[nodiscard]] GridSite box_tiles(int depth, bool unlimited) const {
+    const GridSite most = largest_box(depth);
+    if (!unlimited) {
+      return {(std::min)(most[0], 32), 1, Dim == 2 ? 2 : 1};
+    }
+    const int share =
+        layout_.extent[2] / Activity::tile / static_cast<int>(context_.executor.workers());
+    return {most[0], most[1], (std::min)(most[2], (std::max)(share, 2))};
+  }
+
+  void plan(const auto& kernel_of, bool unlimited) {
     pass_steps_ = owed_;
     for (std::size_t group = 0; group < activity_.size(); ++group) {
       pass_steps_ = (std::min)(pass_steps_, deepest() / kernel_of(group).substeps);
@@ -132,7 +143,7 @@ class Sweep {
     next_task_ = 0;
     for (std::uint32_t group = 0; group < activity_.size(); ++group) {
       const int depth = pass_steps_ * kernel_of(group).substeps;
-      activity_[group].plan(box_tiles(depth),
+      activity_[group].plan(box_tiles(depth, unlimited),
                             [&](const GridBox& box) { tasks_.push_back({box, group, depth}); });
     }
     if (layout_.wraps(0) && !tasks_.empty()) {

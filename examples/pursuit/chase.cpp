@@ -4,9 +4,9 @@
 
 namespace pursuit {
 
-Chase::Chase(const GridMap& map, const std::vector<Vec2i>& area, int ghosts, bool hiding,
+Chase::Chase(const GridMap& map, const std::vector<Vec2i>& area, int ghosts, double lambda,
              std::uint64_t seed)
-    : scent_(throng::Scent::create(map).value()), random_(seed), hiding_(hiding) {
+    : scent_(throng::Scent::create(map).value()), random_(seed), lambda_(lambda) {
   evader_trail_.push_back(pick(area, random_));
   goal_ = scent_.add_goal({.cell = evader_trail_.back()}).value();
   scent_.update();
@@ -29,9 +29,7 @@ bool Chase::caught() const { return std::ranges::count(ghosts_, evader_trail_.ba
 void Chase::tick() {
   evader_trail_.push_back(evade());
   scent_.move_goal(goal_, evader_trail_.back()).value();
-  if (hiding_) {
-    scent_.set_cover(ghosts_, throng::cover::hiding).value();
-  }
+  scent_.set_cover(ghosts_, lambda_).value();
   scent_.flood();
   for (std::size_t ghost = 0; ghost < ghosts_.size(); ++ghost) {
     const Vec2i to = scent_.climb(ghosts_[ghost]).value().to;

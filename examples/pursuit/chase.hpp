@@ -11,7 +11,8 @@ namespace pursuit {
 /// other: they work together only if each hides the scent from those behind it.
 class Chase {
  public:
-  Chase(const GridMap& map, const std::vector<Vec2i>& area, int ghosts, bool hiding,
+  /// `lambda` is that of a ghost's cell: 1 leaves the scent alone, and `cover::hiding` hides it.
+  Chase(const GridMap& map, const std::vector<Vec2i>& area, int ghosts, double lambda,
         std::uint64_t seed);
 
   void tick();
@@ -28,7 +29,7 @@ class Chase {
 
   throng::Scent scent_;
   throng::Random random_;
-  bool hiding_;
+  double lambda_;
   throng::ScentGoalId goal_;
   Trail ghosts_;
   Trail evader_trail_;

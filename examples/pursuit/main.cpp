@@ -1,6 +1,8 @@
 // Pursuers climb a scent to a target on any map, and ghosts that hide the scent from each other
 // corner an evader whom ghosts that do not can only follow.
 
+#include <cmath>
+#include <optional>
 #include <string>
 #include <vector>
 #include "common/app.hpp"
@@ -24,7 +26,7 @@ example::Picture run_trials(example::App& app, const GridMap& map, const std::ve
   int caught = 0;
   double ticks = 0;
   for (int trial = 0; trial < trials.count; ++trial) {
-    Chase chase(map, area, trials.ghosts, hiding,
+    Chase chase(map, area, trials.ghosts, hiding ? throng::cover::hiding : 1,
                 throng::Random(app.seed(), static_cast<std::uint64_t>(trial)).bits());
     while (!chase.caught() && chase.ticks() < trials.tick_limit) {
       app.step([&] { chase.tick(); });

@@ -142,3 +142,12 @@ TEST_CASE("a problem of more than 2^31 cells is solved, and a side past the limi
   CHECK(test::fails_with(match(throng::cost_function(throng::max_match_size + 1, 1, never_asked)),
                          "each side may be at most"));
 }
+
+TEST_CASE("a warm solve may find that all the candidates are gone") {
+  Lists lists(Eigen::MatrixXd::Ones(3, 3));
+  throng::MatchSolver solver;
+  must(solver.solve(lists.over(3)));
+  lists = Lists(Eigen::MatrixXd::Constant(3, 3, test::forbidden));
+  must(solver.solve(lists.over(3), {.warm = true}));
+  CHECK(solver.matching().pairs == 0);
+}

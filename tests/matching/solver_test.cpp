@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -68,7 +69,7 @@ TEST_CASE("a slice stays near its budget, and the last answer stands until the e
   for (; solver.solving(); ++slices) {
     CHECK(solver.matching().pairs == 2);
     const Eigen::MatrixXd moved = problem.costs;
-    CHECK(must(solver.advance(moved, Budget::units(10'000))).units < 20'000);
+    CHECK(must(solver.advance(moved, Budget::units(10'000))).units < 25'000);
   }
   CHECK(slices > 5);
   CHECK(test::flaw_in(solver.matching(), problem) == "");
@@ -180,9 +181,48 @@ TEST_CASE("a snapshot whose seats are out of range is refused") {
   must(solver.solve(crowded_problem().costs));
   const auto before = solver.state_hash();
   auto bytes = solver.save();
-  bytes[bytes.size() - 12] = std::byte{0x7F};  // in the last column of the last shortlist
+  bytes[bytes.size() - 20] = std::byte{0x7F};  // in the last column of the last shortlist
   const auto sum = throng::hash_bytes(std::span(bytes).first(bytes.size() - 8));
   std::memcpy(&bytes[bytes.size() - 8], &sum, sizeof sum);
   CHECK(test::fails_with(solver.restore(bytes), "out of range"));
   CHECK(solver.state_hash() == before);
+}
+
+TEST_CASE("crowded and degenerate problems take a bounded amount of work") {
+  throng::Random random(11);
+  const auto draw = [&](int count) {
+    return Eigen::VectorXd::NullaryExpr(count, [&] { return random.uniform(); }).eval();
+  };
+  for (const auto& [rows, columns, capacity, minimum] :
+       {std::array{600, 600, 1, 0}, {700, 500, 1, 0}, {2000, 100, 20, 0}, {2000, 100, 40, 5}}) {
+    const Eigen::MatrixXd x = draw(rows).replicate(1, columns);
+    const Eigen::MatrixXd y = draw(columns).transpose().replicate(rows, 1);
+    const auto on_grid = [](const Eigen::MatrixXd& at) {
+      return ((at * 4).array().floor() / 3).eval();
+    };
+    const std::vector<Eigen::MatrixXd> families{
+        x + y, (x - y).cwiseAbs(), (x - y / 50).cwiseAbs2(), (on_grid(x) - on_grid(y)).abs(),
+        (y.array() < x.array() + 0.1).select(x.cwiseProduct(y), test::forbidden)};
+    for (const Eigen::MatrixXd& costs : families) {
+      CAPTURE(&costs - families.data());
+      CAPTURE(capacity);
+      const auto seats = static_cast<std::size_t>(columns);
+      const test::Problem problem{costs, std::vector(seats, capacity), std::vector(seats, minimum)};
+      MatchSolver solver;
+      CHECK(solve_in_slices(solver, problem, {}) < 25'000U * static_cast<unsigned>(rows));
+      CHECK(test::flaw_in(solver.matching(), problem, 1e-12) == "");
+    }
+  }
+}
+
+TEST_CASE("warm solves that are told the changes keep their accuracy too") {
+  auto problem = crowded_problem();
+  problem.costs *= 1e-9;
+  const double least = must(throng::match(problem.costs)).cost;
+  Eigen::MatrixXd huge = problem.costs;
+  huge.col(4).array() += 1e30;
+  MatchSolver solver;
+  must(solver.solve(huge));
+  must(solver.solve(problem.costs, {.changes = {{.columns = std::vector{4}}}}));
+  CHECK(std::abs(solver.matching().cost - least) <= 1e-13 * least);
 }

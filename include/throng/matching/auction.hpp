@@ -13,6 +13,7 @@
 #include <cstddef>
 #include <span>
 #include <utility>
+#include <throng/matching/gauges.hpp>
 #include <throng/matching/market.hpp>
 
 namespace throng::detail::matching {
@@ -21,13 +22,14 @@ class Auction {
  public:
   /// `whole` says that the costs are whole numbers.
   void begin(Market& market, bool whole) {
+    *this = {};
     finest_ = whole ? 0.1 : 0;
-    const Scales scales = measure(market);
-    epsilon_ = (std::max)({scales.gap * 1, scales.precision, finest_});
+    const Scales scales = typical_scales(market);
+    const double gap =
+        scales.gap > scales.precision ? scales.gap : outlook_of(market, market.waiting[0]).step / 8;
+    epsilon_ = std::clamp(gap, (std::max)(scales.precision, finest_), greatest_epsilon);
     peak_ = epsilon_;
-    rounds_ = 0;
-    patience_ = bids_for_each_row * market.rows;
-    stale_count_ = 0;
+    patience_ = most_bids_by_a_row * market.rows;
     begin_round(market);
   }
 
@@ -38,7 +40,7 @@ class Auction {
       review(market);
       return patience_ <= 0;
     }
-    if (market.waiting.size() > 0 && stale_count_ < stale_.size()) {
+    if (market.waiting.size() > stragglers_ && stale_count_ < stale_.size()) {
       take_bid(market, market.waiting.pop());
     } else if (stale_count_ > 0) {
       take_stale_bids(market);
@@ -51,48 +53,10 @@ class Auction {
   }
 
  private:
+  static constexpr double greatest_epsilon = 0x1p940;
   static constexpr int most_rounds = 40;
-  static constexpr std::int64_t bids_for_each_row = 1000;
-
-  struct Scales {
-    double gap;        ///< Between a typical row's best and third best values.
-    double precision;  ///< The least step that still moves a typical value.
-  };
-
-  /// A column of many seats takes more bids to move its price, and has more rows near it.
-  static double crowding(const Market& market) {
-    return std::sqrt((std::max)(1.0, static_cast<double>(market.rows) / market.outside));
-  }
-
-  static std::array<double, 3> three_best(const Market& market, const Shortlist& list) {
-    std::array<double, 3> best{market.prices[market.outside], infinity, infinity};
-    for (std::size_t at = 0; at < Shortlist::size; ++at) {
-      double value = list.costs[at] + market.prices[list.columns[at]];
-      for (double& kept : best) {
-        value = (std::max)(std::exchange(kept, (std::min)(kept, value)), value);
-      }
-    }
-    return best;
-  }
-
-  static Scales measure(Market& market) {
-    constexpr int samples = 31;
-    std::array<double, samples> gaps{};
-    std::array<double, samples> sizes{};
-    std::size_t count = 0;
-    for (int row = 0; row < market.rows; row += market.rows / samples + 1) {
-      if (const auto best = three_best(market, market.lists[row]); best[1] < infinity) {
-        gaps[count] = best[best[2] < infinity ? 2 : 1] - best[0];
-        sizes[count++] = std::abs(best[0]);
-      }
-    }
-    market.work += 4 * Market::list_units * samples;
-    const auto median = [&](auto& values) {
-      std::nth_element(values.data(), values.data() + count / 2, values.data() + count);
-      return (std::min)(values[count / 2], 0x1p936);
-    };
-    return {median(gaps), (std::max)(median(sizes) * 0x1p-44, 0x1p-1000)};
-  }
+  static constexpr std::uint64_t most_stragglers = 8;
+  static constexpr std::int64_t most_bids_by_a_row = 1000;  ///< On average.
 
   void begin_round(Market& market) {
     market.clear_seats();
@@ -101,19 +65,33 @@ class Auction {
       market.waiting.push(row);
     }
     market.work += market.waiting.size();
+    stalls_ = 0;
     plan_review(market);
   }
 
   /// Returns false if the prices are good enough.
   bool next_round(Market& market) {
-    const Scales scales = measure(market);
+    const Scales scales = typical_scales(market);
     const double fine = scales.gap * 0.03 / crowding(market);
-    if (epsilon_ <= (std::max)({fine, scales.precision, finest_}) || ++rounds_ == most_rounds) {
+    if (epsilon_ <= (std::max)({fine, scales.precision, finest_}) || cost_has_settled(market) ||
+        ++rounds_ == most_rounds) {
       return false;
     }
     epsilon_ /= 6;
     begin_round(market);
     return true;
+  }
+
+  /// Where costs tie, the gaps shrink with epsilon, and only this shows that the end has come.
+  bool cost_has_settled(const Market& market) {
+    double cost = 0;
+    double size = 0;
+    for (int row = 0; row < market.rows; ++row) {
+      const double each = market.column_of[row] == none ? 0 : market.cost_of[row];
+      cost += each;
+      size += std::abs(each);
+    }
+    return std::abs(cost - std::exchange(cost_, cost)) <= size * 0x1p-45;
   }
 
   /// How far past its bound a shortlist is still used.
@@ -168,48 +146,47 @@ class Auction {
     bids_ = 0;
   }
 
-  /// Grows epsilon if too few of the latest bids found an empty seat.
+  /// Acts if too few of the latest bids found an empty seat. A few rows that find none for long are
+  /// left to the searches.
   void review(Market& market) {
     const std::uint64_t unseated = market.waiting.size() + stale_count_;
-    if (unseated + window_ / 4 > unseated_) {
-      const double least = epsilon_ * (crowded_ ? 1 : 2);
-      epsilon_ = (std::max)(least, (std::min)(epsilon_ * 3, regret(market) * 0.5));
-      epsilon_ = (std::min)(epsilon_, 0x1p940);
-      peak_ = (std::max)(peak_, epsilon_);
+    if (!crowded_ && ++stalls_ > (rounds_ == 0 ? 2 : 0) && unseated <= most_stragglers) {
+      stragglers_ = unseated;
+    } else if (unseated + window_ / 4 > unseated_ && market.waiting.size() > 0) {
+      grow_epsilon(market, unseated >= unseated_);
     }
     plan_review(market);
   }
 
-  /// How much worse than its best column the best empty seat is, to the next row that will bid.
-  static double regret(Market& market) {
-    if (market.waiting.size() == 0) {
-      return 0;
-    }
-    const Row costs = market.read(market.waiting[0]);
-    double best = market.prices[market.outside];
-    double empty = market.has_room(market.outside) ? best : infinity;
-    for (int place = 0; std::cmp_less(place, costs.size); ++place) {
-      const int at = costs.column(place);
-      const double value = costs.costs[place] + market.prices[at];
-      best = (std::min)(best, value);
-      empty = value < empty && market.has_room(at) ? value : empty;
-    }
-    market.work += costs.size / 2;
-    return best < infinity ? empty - best : 0;
+  /// Overshooting costs whole rounds, so it grows with care at first, and faster the longer it
+  /// must.
+  void grow_epsilon(Market& market, bool stuck) {
+    const Outlook outlook = outlook_of(market, market.waiting[0]);
+    range_ = (std::min)((std::max)(range_, outlook.range), greatest_epsilon);
+    const double wanted = (std::max)((std::min)(epsilon_ * growth_, outlook.regret * boldness_),
+                                     crowded_ ? 0 : 2 * epsilon_);
+    epsilon_ = (std::max)(epsilon_, (std::min)(wanted, range_));
+    peak_ = (std::max)(peak_, epsilon_);
+    growth_ = stuck ? (std::min)(growth_ * 3, 0x1p40) : 3;
+    boldness_ = (std::min)(boldness_ * 1.03, market.outside / 8.0 + 1);
   }
 
+  double epsilon_ = 0;
+  double finest_ = 0;       ///< The epsilon that is surely enough.
+  double peak_ = 0;         ///< The greatest so far. It caps a bid whose second choice is hopeless.
+  double range_ = 0;        ///< Of the costs in a row. Epsilon does not grow past it,
+  double growth_ = 3;       ///< nor by more than this factor at once,
+  double boldness_ = 0.5;   ///< nor past this many regrets.
+  double cost_ = infinity;  ///< Of the last round's seating.
   std::array<int, 32> stale_{};
   std::size_t stale_count_ = 0;
-  std::uint64_t bids_ = 0;      ///< Since the last review.
-  std::uint64_t window_ = 0;    ///< Bids between reviews.
-  std::uint64_t unseated_ = 0;  ///< At the last review.
-  std::int64_t patience_ = 0;   ///< Bids left before the searches take over, come what may.
-  double epsilon_ = 0;
-  double peak_ =
-      0;  ///< The greatest epsilon so far. It caps a bid whose second choice is hopeless.
-  double finest_ = 0;
+  std::uint64_t bids_ = 0;        ///< Since the last review.
+  std::uint64_t window_ = 0;      ///< Bids between reviews.
+  std::uint64_t unseated_ = 0;    ///< At the last review.
+  std::uint64_t stragglers_ = 0;  ///< Rows that a round may leave unseated.
+  std::int64_t patience_ = 0;     ///< Bids left before the searches take over, come what may.
+  int stalls_ = 0;                ///< Long waits in this round.
   int rounds_ = 0;
-
   bool crowded_ = false;
 };
 

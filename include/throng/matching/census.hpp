@@ -29,13 +29,10 @@ class Census {
     unvisited_.reserve(columns + 1);
   }
 
-  void begin(const Market& market) {
+  void begin(Market& market) {
     seats_.clear();
     path_.clear();
-    unseated_.resize(static_cast<std::size_t>(market.rows));
-    for (int row = 0; row < market.rows; ++row) {
-      unseated_[row] = row;
-    }
+    order_rows(market);
     columns_.assign(market.columns.size(), {});
     room_.assign(market.columns.size(), infinity);
     unvisited_.assign(market.columns.size(), infinity);
@@ -45,15 +42,15 @@ class Census {
   /// Does a little more. Returns true at the end.
   bool step(Market& market) {
     if (open_ > 0 && next_ < unseated_.size()) {
-      if (listed_only_) {
-        seat_from_list(market);
+      if (restoring_) {
+        restore_seat(market);
       } else {
         extend_path(market);
       }
       return false;
     }
     std::erase(unseated_, none);
-    if (open_ > 0 && !unseated_.empty() && (listed_only_ || gained_)) {
+    if (open_ > 0 && !unseated_.empty() && (restoring_ || gained_)) {
       begin_round(market);
       return false;
     }
@@ -84,6 +81,22 @@ class Census {
     int unvisited = none;
   };
 
+  /// A counting sort that puts the rows with the fewest choices first, which saves most paths.
+  void order_rows(Market& market) {
+    columns_.assign(market.columns.size(), {});
+    for (const int count : market.forbidden) {
+      ++columns_[count].free;
+    }
+    for (int count = market.outside, before = 0; count >= 0; --count) {
+      before += std::exchange(columns_[count].free, before);
+    }
+    unseated_.resize(market.forbidden.size());
+    for (int row = 0; row < market.rows; ++row) {
+      unseated_[columns_[market.forbidden[row]].free++] = row;
+    }
+    market.work += unseated_.size() + columns_.size();
+  }
+
   void open_seats(const Market& market, bool minimums) {
     minimums_ = minimums;
     open_ = 0;
@@ -93,7 +106,7 @@ class Census {
       room_[at] = columns_[at].free > 0 ? 0 : infinity;
       open_ += columns_[at].free;
     }
-    listed_only_ = true;
+    restoring_ = true;
     next_ = 0;
   }
 
@@ -103,22 +116,20 @@ class Census {
       unvisited_[at] = columns_[at].first == none ? infinity : 0;
     }
     market.work += columns_.size();
-    listed_only_ = false;
+    restoring_ = false;
     gained_ = false;
     next_ = 0;
   }
 
-  /// The first round reads no whole row.
-  void seat_from_list(Market& market) {
+  /// The first round only puts rows back where the last solve had them.
+  void restore_seat(Market& market) {
     const int row = unseated_[next_];
     const int last = market.column_of[row];
-    const bool stays = last != none && market.cost_of[row] < infinity && room_[last] == 0;
-    if (const int column = stays ? last : find(market, market.lists[row].row(), room_);
-        column != none) {
-      augment(column);
+    if (last != none && market.cost_of[row] < infinity && room_[last] == 0) {
+      augment(last);
     }
     ++next_;
-    market.work += Market::list_units;
+    ++market.work;
   }
 
   void extend_path(Market& market) {
@@ -189,7 +200,7 @@ class Census {
   std::size_t next_ = 0;   ///< In `unseated_`: the root of the path.
   std::int64_t open_ = 0;  ///< Seats to fill.
   bool minimums_ = false;
-  bool listed_only_ = false;
+  bool restoring_ = false;
   bool gained_ = false;
 };
 

@@ -8,25 +8,11 @@
 #include <cstdint>
 #include <memory_resource>
 #include <vector>
+#include <throng/matching/buffers.hpp>
 #include <throng/matching/cost_view.hpp>
 #include <throng/matching/row_scans.hpp>
 
 namespace throng::detail::matching {
-
-template <class T>
-using Buffer = std::pmr::vector<T>;
-
-/// A vector that rows and columns, which are ints, can index.
-template <class T>
-struct Table : Buffer<T> {
-  using Buffer<T>::Buffer;
-  T& operator[](std::integral auto at) {
-    return Buffer<T>::operator[](static_cast<std::size_t>(at));
-  }
-  const T& operator[](std::integral auto at) const {
-    return Buffer<T>::operator[](static_cast<std::size_t>(at));
-  }
-};
 
 /// Some or all of a row's costs.
 struct Row {
@@ -50,8 +36,8 @@ class CostReader {
 
   /// Makes room for points of up to three dimensions.
   void reserve(std::size_t rows, std::size_t columns) {
-    row_points_.reserve(3 * rows + simd::max_lanes<double>);
-    column_points_.reserve(3 * columns + simd::max_lanes<double>);
+    row_points_.reserve(3 * padded(rows));
+    column_points_.reserve(3 * padded(columns));
   }
 
   void open(const CostView& costs) {
@@ -59,6 +45,7 @@ class CostReader {
     scale = 1;
     widest_ = view.kind == CostView::Kind::sparse ? 0 : view.columns;
     tiles_.clear();
+    spread_reads_ = 0;
     tile_starts_.clear();
     if (view.kind == CostView::Kind::points) {
       copy_points(true, row_points_);
@@ -70,7 +57,7 @@ class CostReader {
   }
 
   /// Writes a whole dense problem, row after row, and leaves a pack's room after it.
-  void read_all(Buffer<double>& cells) const {
+  void read_all(std::pmr::vector<double>& cells) const {
     cells.resize(view.rows * view.columns + simd::max_lanes<double>);
     if (view.kind != CostView::Kind::points) {
       view.read(view, 0, view.rows, cells.data());
@@ -112,9 +99,10 @@ class CostReader {
     }
   }
 
-  /// A column-major row costs as much to read as its whole tile, so the tile is kept.
+  /// A row that is spread out costs about as much to read as its whole tile, but room to keep tiles
+  /// in is dearer still. So they are kept only once such reads have proved common.
   void make_ready(std::size_t row) {
-    if (!view.strided()) {
+    if (!view.strided() || ++spread_reads_ <= view.rows / 8) {
       return;
     }
     tile_starts_.resize(view.rows / tile + 1, not_gathered);
@@ -131,8 +119,8 @@ class CostReader {
   /// Threads may call this, with a buffer each. `next` is the row that will be read after it.
   Row read_ready(std::size_t row, std::size_t next, double* buffer) const {
     Row costs = fetch(row, buffer);
-    if (view.strided() || view.doubles) {
-      costs.next = fetch(next, buffer).costs;
+    if (const double* ahead = in_memory(next); ahead != nullptr) {
+      costs.next = ahead;
     }
     return scaled(costs, buffer);
   }
@@ -149,8 +137,8 @@ class CostReader {
     }
     double sum = 0;
     for (std::size_t axis = 0; axis < view.dimensions; ++axis) {
-      const double gap =
-          column_points_[axis * view.columns + column] - row_points_[axis * view.rows + row];
+      const double gap = column_points_[axis * padded(view.columns) + column] -
+                         row_points_[axis * padded(view.rows) + row];
       const double square = gap * gap;
       sum += square;
     }
@@ -163,6 +151,8 @@ class CostReader {
  private:
   static constexpr std::size_t not_gathered = SIZE_MAX;
 
+  static std::size_t padded(std::size_t count) { return (count + 7) / 8 * 8; }
+
   [[nodiscard]] const SparseCosts& sparse() const {
     return *static_cast<const SparseCosts*>(view.source);
   }
@@ -173,17 +163,23 @@ class CostReader {
       return {sparse().costs.data() + start, sparse().candidates.data() + start,
               sparse().starts[row + 1] - start};
     }
-    const double* costs = buffer;
+    if (const double* costs = in_memory(row); costs != nullptr) {
+      return {costs, nullptr, view.columns};
+    }
     if (view.kind == CostView::Kind::points) {
       measure(row, buffer);
-    } else if (view.strided()) {
-      costs = tiles_.data() + tile_starts_[row / tile] + row % tile * view.columns;
-    } else if (view.doubles) {
-      costs = address_of<double>(view, row, 0);
     } else {
       view.read(view, row, 1, buffer);
     }
-    return {costs, nullptr, view.columns};
+    return {buffer, nullptr, view.columns};
+  }
+
+  /// The whole row, if it lies anywhere as doubles, one after another.
+  [[nodiscard]] const double* in_memory(std::size_t row) const {
+    if (!tile_starts_.empty() && tile_starts_[row / tile] != not_gathered) {
+      return tiles_.data() + tile_starts_[row / tile] + row % tile * view.columns;
+    }
+    return view.doubles && !view.strided() ? address_of<double>(view, row, 0) : nullptr;
   }
 
   Row scaled(Row row, double* buffer) const {
@@ -200,8 +196,8 @@ class CostReader {
 
     simd::dispatch(view.simd, [=, &shape = view]<class Isa>(Isa) THRONG_KERNEL {
       using Doubles = simd::Pack<double, Isa>;
-      const std::size_t rows = shape.rows;
-      const std::size_t columns = shape.columns;
+      const std::size_t rows = padded(shape.rows);
+      const std::size_t columns = padded(shape.columns);
       const std::size_t dimensions = shape.dimensions;
       const bool squared = shape.squared;
       for (std::size_t at = 0; at < columns; at += Doubles::size) {
@@ -225,8 +221,9 @@ class CostReader {
   }
 
   void copy_points(bool of_rows, Buffer<double>& points) const {
-    points.resize((of_rows ? view.rows : view.columns) * view.dimensions + simd::max_lanes<double>);
-    view.read_points(view, of_rows, points.data());
+    const std::size_t stride = padded(of_rows ? view.rows : view.columns);
+    points.resize(stride * view.dimensions);
+    view.read_points(view, of_rows, stride, points.data());
   }
 
   Buffer<double> row_points_;  ///< One axis after another.
@@ -234,6 +231,7 @@ class CostReader {
   Buffer<double> tiles_;
   Buffer<std::size_t> tile_starts_;
   std::size_t widest_ = 0;
+  std::uint64_t spread_reads_ = 0;
 };
 
 }  // namespace throng::detail::matching

@@ -37,8 +37,8 @@ struct CostView {
   void (*read)(const CostView&, std::size_t first, std::size_t count, double* out) = nullptr;
   /// One cost, where the source can give it alone.
   double (*cell)(const CostView&, std::size_t row, std::size_t column) = nullptr;
-  /// Writes the rows' or the columns' points, one axis after another.
-  void (*read_points)(const CostView&, bool of_rows, double* out) = nullptr;
+  /// Writes the rows' or the columns' points, each axis `stride` after the last.
+  void (*read_points)(const CostView&, bool of_rows, std::size_t stride, double* out) = nullptr;
   /// Checks the points, or the shape of the lists.
   Result<> (*validate)(const CostView&) = nullptr;
   std::ptrdiff_t row_stride = 0;
@@ -92,10 +92,16 @@ void read_matrix(const CostView& view, std::size_t first, std::size_t count, dou
   }
   // Eight columns at a time, so that both sides move whole cache lines.
   const std::ptrdiff_t stride = view.column_stride;
+  if (count == 1) {
+    const T* from = address_of<T>(view, first, 0);
+    for (std::size_t column = 0; column < columns; ++column) {
+      out[column] = static_cast<double>(from[static_cast<std::ptrdiff_t>(column) * stride]);
+    }
+    return;
+  }
   std::size_t column = 0;
   for (; column + 8 <= columns; column += 8) {
-    for (std::size_t ahead = column + std::size_t(24);
-         ahead < (std::min)(column + std::size_t(24) + 8, columns); ++ahead) {
+    for (std::size_t ahead = column + 24; ahead < (std::min)(column + 32, columns); ++ahead) {
       for (std::size_t row = 0; row < count; row += 64 / sizeof(T)) {
         THRONG_PREFETCH(address_of<T>(view, first + row, ahead));
       }
@@ -174,12 +180,13 @@ CostView view_of(const CostFunction<Fn>& costs) {
 }
 
 template <class Point>
-void read_points(const CostView& view, bool of_rows, double* out) {
+void read_points(const CostView& view, bool of_rows, std::size_t stride, double* out) {
   const auto& costs = *static_cast<const PointCosts<Point>*>(view.source);
-  for (int axis = 0; axis < Point::RowsAtCompileTime; ++axis) {
-    for (const Point& point : of_rows != view.flipped ? costs.rows : costs.columns) {
-      *out++ = static_cast<double>(point[axis]);
+  for (const Point& point : of_rows != view.flipped ? costs.rows : costs.columns) {
+    for (int axis = 0; axis < Point::RowsAtCompileTime; ++axis) {
+      out[static_cast<std::size_t>(axis) * stride] = static_cast<double>(point[axis]);
     }
+    ++out;
   }
 }
 

@@ -15,7 +15,7 @@
 #include <span>
 #include <throng/core/context.hpp>
 #include <throng/matching/cost_reader.hpp>
-#include <throng/matching/heaps.hpp>
+#include <throng/matching/queues.hpp>
 #include <throng/matching/shortlist.hpp>
 #include <throng/matching/standing.hpp>
 
@@ -27,34 +27,6 @@ struct Column {
   int quota = 0;
   int load = 0;
   int lowest = none;  ///< The top of the heap of its rows.
-};
-
-/// Rows that wait for a seat, first in, first out.
-class RowQueue {
- public:
-  explicit RowQueue(std::pmr::memory_resource* memory) : rows_(memory) {}
-
-  void reset(std::size_t most) {
-    rows_.resize(most);
-    first_ = 0;
-    size_ = 0;
-  }
-  [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] int operator[](std::size_t at) const { return rows_[wrapped(first_ + at)]; }
-  void push(int row) { rows_[wrapped(first_ + size_++)] = row; }
-  int pop() {
-    --size_;
-    return rows_[std::exchange(first_, wrapped(first_ + 1))];
-  }
-
- private:
-  [[nodiscard]] std::size_t wrapped(std::size_t at) const {
-    return at < rows_.size() ? at : at - rows_.size();
-  }
-
-  Buffer<int> rows_;
-  std::size_t first_ = 0;
-  std::size_t size_ = 0;
 };
 
 struct Market : Standing {
@@ -69,6 +41,7 @@ struct Market : Standing {
         columns(lent.memory),
         bids(lent.memory),
         waiting(lent.memory),
+        forbidden(lent.memory),
         seat_prices_(lent.memory) {}
 
   /// Sizes everything. `widest` is the most entries in a row.
@@ -85,8 +58,17 @@ struct Market : Standing {
     }
     columns.assign(column_count + 1, {});
     bids.fit(row_count);
+    forbidden.assign(row_count, 0);
     waiting.reset(row_count);
     seat_prices_.reserve(column_count);
+  }
+
+  [[nodiscard]] std::int64_t seats() const {
+    std::int64_t count = 0;
+    for (int at = 0; at < outside; ++at) {
+      count += columns[at].capacity;
+    }
+    return count;
   }
 
   /// Reads a whole row, on the calling thread.
@@ -100,18 +82,19 @@ struct Market : Standing {
     return static_cast<std::size_t>(std::uint64_t{row} * reader.view.columns / reader.view.rows);
   }
 
-  void refresh(int row) {
-    scanners[0].choose(read(row), prices.data(), home(static_cast<std::size_t>(row)), lists[row]);
+  /// The number of rows that are worth handing to another thread.
+  [[nodiscard]] std::size_t grain() const {
+    return static_cast<std::size_t>(2048 / reader.units()) + 1;
   }
 
+  /// Makes new shortlists for the rows.
   void refresh(std::span<const int> stale) {
     const auto row_at = [&](std::size_t at) { return static_cast<std::size_t>(stale[at]); };
     for (std::size_t at = 0; at < stale.size(); ++at) {
       reader.make_ready(row_at(at));
       work += reader.units();
     }
-    const auto grain = static_cast<std::size_t>(2048 / reader.units() + 1);
-    parallel_for(context.executor, stale.size(), grain,
+    parallel_for(context.executor, stale.size(), grain(),
                  [&](std::size_t begin, std::size_t end, std::size_t worker) {
                    Scanner& scanner = scanners[worker];
                    for (std::size_t at = begin; at < end; ++at) {
@@ -122,6 +105,8 @@ struct Market : Standing {
                    }
                  });
   }
+
+  void refresh(int row) { refresh(std::span(&row, 1)); }
 
   /// The best of the row's list and the outside.
   Offer listed_offer(int row) {
@@ -147,6 +132,11 @@ struct Market : Standing {
   }
 
   [[nodiscard]] double dual(int row) const { return cost_of[row] + prices[column_of[row]]; }
+
+  /// How far above its best value rounding may have put a seated row's.
+  [[nodiscard]] double rounding(int row) const {
+    return (std::abs(cost_of[row]) + std::abs(prices[column_of[row]])) * 0x1p-49;
+  }
 
   /// Whether a row could sit there now with no other row moving.
   [[nodiscard]] bool has_room(int at) const {
@@ -253,6 +243,7 @@ struct Market : Standing {
   Table<Column> columns;
   BidHeaps bids;
   RowQueue waiting;
+  Table<int> forbidden;  ///< How many columns each row may not take, as far as this solve has seen.
   double level = 0;
   int rows = 0;
   int outside = 0;          ///< Also the number of real columns.
@@ -265,14 +256,14 @@ struct Market : Standing {
     int count;
   };
 
-  /// The least price that at least `excess` of the seats on offer do not pass.
+  /// The least price at which `excess` seats are to be had, if each cost as its column's cheapest.
   double price_of_excess() {
     seat_prices_.clear();
     std::int64_t wanted = excess;
     for (int at = 0; at < outside; ++at) {
       const Column& column = columns[at];
       if (column.quota > column.minimum) {
-        const int count = (std::max)(column.quota - (std::max)(column.load, column.minimum), 1);
+        const int count = column.quota - column.minimum;
         if (const double price = seat_price(at); price > level) {
           seat_prices_.push_back({price, count});
         } else {

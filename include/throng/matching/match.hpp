@@ -17,7 +17,7 @@ inline Result<Matching> match_once(CostView view, const MatchOptions& options,
   THRONG_TRY(oriented);
   if (SmallSolver::takes(*oriented, options)) {
     CostReader reader(context.memory);
-    Buffer<double> cells(context.memory);
+    std::pmr::vector<double> cells(context.memory);
     Matching answer(context.memory);
     reader.open(*oriented);
     if (SmallSolver solver(reader, cells); solver.solve(answer)) {

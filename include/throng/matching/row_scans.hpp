@@ -230,22 +230,22 @@ inline std::size_t find_nearer(SimdLevel level, const PricedRow& priced, const R
 }
 
 struct Inspection {
-  bool forbids = false;  ///< A cost is infinity.
+  int forbidden = 0;     ///< The costs that are infinity.
   bool invalid = false;  ///< A cost is NaN or minus infinity.
 };
 
 inline Inspection inspect(SimdLevel level, const double* costs, std::size_t size) {
   return simd::dispatch(level, [=]<class Isa>(Isa) THRONG_KERNEL {
     using Doubles = simd::Pack<double, Isa>;
-    auto forbids = Doubles::Mask::first(0);
-    auto invalid = forbids;
+    int forbidden = 0;
+    auto invalid = Doubles::Mask::first(0);
     for (std::size_t at = 0; at < size; at += Doubles::size) {
       const auto some = at + Doubles::size <= size ? Doubles::load(costs + at)
                                                    : Doubles::load(costs + at, size - at, 0);
-      forbids = forbids | (some == infinity);
+      forbidden += std::popcount((some == infinity).bits());
       invalid = invalid | !(some > -infinity);
     }
-    return Inspection{forbids.any(), invalid.any()};
+    return Inspection{forbidden, invalid.any()};
   });
 }
 

@@ -128,7 +128,7 @@ class Scanner {
     } else {
       const PricedRow values = priced(row, prices);
       Cheapest found =
-          find_cheapest(level_, values, int(11), cells_.data(), hits_.data(), places.data());
+          find_cheapest(level_, values, wanted, cells_.data(), hits_.data(), places.data());
       trim(values, found);
       count = found.count;
       if (count < Shortlist::size / 2 && found.bound < infinity) {
@@ -149,6 +149,9 @@ class Scanner {
   Buffer<std::int64_t> places;
 
  private:
+  /// With this many lanes below the bound, a list is mostly full and seldom too full.
+  static constexpr int wanted = 11;
+
   static const double* gather(const Row& row, const double* table, Buffer<double>& room) {
     if (row.columns == nullptr) {
       return table;

@@ -30,7 +30,7 @@ class SmallSolver {
   }
 
   /// `cells` is room for a copy of the costs.
-  SmallSolver(const CostReader& reader, Buffer<double>& cells)
+  SmallSolver(const CostReader& reader, std::pmr::vector<double>& cells)
       : view_(&reader.view), rows_(reader.view.rows), columns_(reader.view.columns) {
     reader.read_all(cells);
     costs_ = cells.data();

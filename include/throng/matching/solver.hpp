@@ -234,7 +234,7 @@ class MatchSolver {
   detail::matching::Stages stages_;
   Matching matching_;
   Standing standing_;
-  detail::matching::Buffer<double> cells_;
+  std::pmr::vector<double> cells_;  ///< For the small solver.
   bool solving_ = false;
   bool small_ = false;  ///< The small solver has yet to try.
 };

@@ -7,7 +7,8 @@
 //   keep      seat the rows whose last column is still their best
 //   seat      seat those whose best column has room
 //   search    seat the rest by shortest paths; if that looks slow, hold an
-//   auction   for better prices, once, and go back to `keep`
+//   auction   for better prices, once,
+//   polish    them, and go back to `keep`
 //
 // No choice here depends on the budget, the executor or the SIMD level.
 
@@ -21,6 +22,7 @@
 #include <throng/matching/census.hpp>
 #include <throng/matching/market.hpp>
 #include <throng/matching/path_search.hpp>
+#include <throng/matching/polish.hpp>
 #include <throng/matching/survey.hpp>
 
 namespace throng::detail::matching {
@@ -74,7 +76,7 @@ class Stages {
   Result<bool> advance(Meter* meter) {
     while (stage_ != Stage::done && (meter == nullptr || meter->allow())) {
       const std::uint64_t before = market.work;
-      THRONG_TRY(run(meter == nullptr ? std::uint64_t{1} << 62U : piece));
+      THRONG_TRY(run(meter == nullptr ? std::uint64_t{1} << 62U : piece()));
       if (meter != nullptr) {
         meter->charge(market.work - before);
       }
@@ -85,13 +87,14 @@ class Stages {
   Market market;
 
  private:
-  enum class Stage : std::uint8_t { survey, census, keep, seat, search, auction, done };
+  enum class Stage : std::uint8_t { survey, census, keep, seat, search, auction, polish, done };
   /// Prices that were guessed can be far above the costs, and round them away. Then the solve
   /// starts over with searches alone, whose prices are the least possible; if even those overflow,
   /// with the costs scaled down.
   enum class Care : std::uint8_t { usual, searches_only, scaled };
 
-  static constexpr std::uint64_t piece = 1024;
+  /// The units between two looks at the budget. The survey's are enough to share among threads.
+  [[nodiscard]] std::uint64_t piece() const { return stage_ == Stage::survey ? 8192 : 1024; }
 
   void begin_cold(Care care) {
     market.reader.scale = care == Care::scaled ? 0x1p-128 : 1;
@@ -141,6 +144,12 @@ class Stages {
         return ends([&] { return search_step(); }) ? end_search() : Result<>{};
       case Stage::auction:
         if (ends([&] { return auction_.step(market); })) {
+          polish_.begin();
+          stage_ = Stage::polish;
+        }
+        break;
+      case Stage::polish:
+        if (ends([&] { return polish_.step(market); })) {
           begin_seating();
         }
         break;
@@ -156,11 +165,7 @@ class Stages {
       stage_ = Stage::census;
       return;
     }
-    std::int64_t seats = 0;
-    for (int at = 0; at < market.outside; ++at) {
-      seats += market.columns[at].capacity;
-    }
-    leave_out(static_cast<int>((std::max)(market.rows - seats, std::int64_t{0})));
+    leave_out(static_cast<int>((std::max)(market.rows - market.seats(), std::int64_t{0})));
   }
 
   Result<> end_census() {
@@ -202,9 +207,9 @@ class Stages {
     // With whole prices, all arithmetic on whole costs is exact.
     whole_ = guessed_ && costs_are_whole();
     if (whole_) {
-      market.level = std::ceil(market.level);
+      market.level = std::ceil(market.level) + 0.0;  // the sum turns -0 into 0
       for (double& price : market.prices) {
-        price = std::ceil(price);
+        price = std::ceil(price) + 0.0;
       }
     }
     market.clear_seats();
@@ -239,12 +244,16 @@ class Stages {
   }
 
   void keep(int row) {
-    const int at = std::exchange(market.column_of[row], none);
-    const double cost = market.cost_of[row];
-    if (at == none || !(cost + market.prices[at] < infinity) || !market.has_room(at)) {
+    const int at = market.column_of[row];
+    if (at == none) {
       return;
     }
-    const double rounding = whole_ ? 0 : (std::abs(cost) + std::abs(market.prices[at])) * 0x1p-50;
+    const double cost = market.cost_of[row];
+    const double rounding = whole_ ? 0 : market.rounding(row);
+    market.column_of[row] = none;
+    if (!(cost + market.prices[at] < infinity) || !market.has_room(at)) {
+      return;
+    }
     const Offer best = market.offer(row, rounding);
     if (cost + market.prices[at] <= best.value + rounding) {
       market.seat(row, at, cost, (best.column == at ? best.second : best.value) - cost);
@@ -271,7 +280,7 @@ class Stages {
   /// Searches grow longer as seats fill, so those to come cost at least as much as the latest.
   [[nodiscard]] bool auction_pays() const {
     const double auction_units =
-        market.rows * (30 + 0.5 * static_cast<double>(market.reader.units())) + 4000;
+        market.rows * (30 + static_cast<double>(market.reader.units()) / 2) + 4000;
     return !auctioned_ &&
            search_units_ * static_cast<double>(market.waiting.size()) > auction_units;
   }
@@ -282,7 +291,14 @@ class Stages {
       auctioned_ = true;
       guessed_ = true;
       stage_ = Stage::auction;
-    } else if (!overflowed_ && (!guessed_ || prices_are_modest())) {
+      return {};
+    }
+    for (int at = 0; at <= market.outside; ++at) {
+      if (market.columns[at].capacity > 0) {
+        market.height = (std::max)(market.height, std::abs(market.prices[at]));
+      }
+    }
+    if (!overflowed_ && (!guessed_ || prices_are_modest())) {
       stage_ = Stage::done;
     } else if (care_ == Care::scaled) {
       return Error{ErrorCode::invalid_argument, "the costs changed during the solve"};
@@ -295,18 +311,18 @@ class Stages {
 
   [[nodiscard]] bool prices_are_modest() const {
     double chosen = 0;
-    double highest = 0;
-    for (int row = 0; row < market.rows; ++row) {
-      chosen += std::abs(market.cost_of[row]);
-      highest = (std::max)(highest, std::abs(market.prices[market.column_of[row]]));
+    for (const double cost : market.cost_of) {
+      chosen += std::abs(cost);
     }
-    return highest <= (std::min)(256 * chosen, whole_ && chosen < 0x1p50 ? 0x1p51 : highest_price);
+    return market.height <=
+           (std::min)(16 * chosen, whole_ && chosen < 0x1p50 ? 0x1p51 : highest_price);
   }
 
   Survey survey_;
   Census census_;
   PathSearch search_;
   Auction auction_;
+  Polish polish_;
   std::uint64_t search_start_ = 0;
   double search_units_ = 0;  ///< A running mean over the latest searches.
   int next_row_ = 0;

@@ -32,6 +32,7 @@ struct Standing {
     column_of.clear();
     cost_of.clear();
     lists.clear();
+    height = 0;
     forbids = false;
     flipped = false;
   }
@@ -44,7 +45,7 @@ struct Standing {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(prices, column_of, cost_of, lists, forbids, flipped);
+    archive(prices, column_of, cost_of, lists, height, forbids, flipped);
     if constexpr (Archive::loading) {
       archive.require(is_sound(), "its prices or seats are out of range");
     }
@@ -54,6 +55,8 @@ struct Standing {
   Table<int> column_of;
   Table<double> cost_of;
   Table<Shortlist> lists;
+  double height =
+      0;  ///< The greatest price that the lists were made at, which sets their rounding.
   bool forbids = false;  ///< Some pair may be forbidden.
   bool flipped = false;
 

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory_resource>
+#include <utility>
 #include <throng/core/executor.hpp>
 #include <throng/core/result.hpp>
 #include <throng/matching/market.hpp>
@@ -39,6 +40,7 @@ class Survey {
   void begin(Market& market) {
     findings_.assign(market.scanners.size(), {});
     market.forbids = market.reader.view.kind == CostView::Kind::sparse;
+    market.height = 0;
     whole_ = true;
     next_ = 0;
   }
@@ -89,9 +91,9 @@ class Survey {
 
   Result<> read_rows(Market& market, std::size_t first, std::size_t last) {
     const CostReader& reader = market.reader;
-    const auto grain = static_cast<std::size_t>(4096 / reader.units() / CostReader::tile + 1);
+    const std::size_t grain = reader.view.strided() ? CostReader::tile : market.grain();
     parallel_for(
-        market.context.executor, last - first, grain * CostReader::tile,
+        market.context.executor, last - first, grain,
         [&](std::size_t begin, std::size_t end, std::size_t worker) {
           reader.read_each(
               first + begin, first + end, market.scanners[worker].buffer.data(),
@@ -115,9 +117,12 @@ class Survey {
     Finding& finding = findings_[worker];
     if (seen.invalid) {
       finding.bad_row = (std::min)(finding.bad_row, row);
-    } else if (seen.forbids && !finding.forbids) {
+    } else if (seen.forbidden > 0 && !finding.forbids) {
       finding.forbids = true;
     }
+    market.forbidden[row] =
+        market.outside -
+        std::clamp(static_cast<int>(costs.size) - seen.forbidden, 0, market.outside);
     if (const int column = market.column_of[row]; column != none && column != market.outside) {
       market.cost_of[row] = cost_in(costs, column);
     }
@@ -125,7 +130,7 @@ class Survey {
 
   static double cost_in(const Row& row, int column) {
     if (row.columns == nullptr) {
-      return row.costs[column];
+      return std::cmp_less(column, row.size) ? row.costs[column] : infinity;
     }
     double cost = infinity;
     for (std::size_t at = 0; at < row.size; ++at) {

@@ -1,16 +1,44 @@
 #pragma once
 
-// The solver's two priority queues. Both are its own, so that ties fall one way on every platform.
+// The solver's queues. They are its own, so that ties fall one way on every platform.
 
 #include <algorithm>
 #include <cstddef>
 #include <memory_resource>
 #include <utility>
-#include <throng/matching/cost_reader.hpp>
+#include <throng/matching/buffers.hpp>
 
 namespace throng::detail::matching {
 
 inline constexpr int none = -1;
+
+/// Rows that wait for a seat, first in, first out.
+class RowQueue {
+ public:
+  explicit RowQueue(std::pmr::memory_resource* memory) : rows_(memory) {}
+
+  void reset(std::size_t most) {
+    rows_.resize(most);
+    first_ = 0;
+    size_ = 0;
+  }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] int operator[](std::size_t at) const { return rows_[wrapped(first_ + at)]; }
+  void push(int row) { rows_[wrapped(first_ + size_++)] = row; }
+  int pop() {
+    --size_;
+    return rows_[std::exchange(first_, wrapped(first_ + 1))];
+  }
+
+ private:
+  [[nodiscard]] std::size_t wrapped(std::size_t at) const {
+    return at < rows_.size() ? at : at - rows_.size();
+  }
+
+  Buffer<int> rows_;
+  std::size_t first_ = 0;
+  std::size_t size_ = 0;
+};
 
 /// The one with the lesser key, or else `a`. It does not branch, since no predictor could guess.
 inline int lesser(int a, double key_of_a, int b, double key_of_b) {

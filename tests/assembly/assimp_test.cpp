@@ -59,13 +59,38 @@ TEST_CASE("every public mesh gives voxels that cover its surface, and assembles"
     CHECK(shape.size() > 2400);
     const auto samples = must(throng::ports_from_surface(mesh, {.count = 200}));
     for (const Vec3f& sample : samples.positions()) {
-      REQUIRE(distance_to_nearest(sample, shape.positions()) < 0.87F * shape.spacing());
+      REQUIRE(distance_to_nearest(sample, shape.positions()) < 2.6F * shape.spacing());
     }
     auto swarm = must(throng::Ensemble<>::create({.agents = 3000, .speed = 99 * shape.spacing()}));
     must(swarm.assemble(shape));
     finish(swarm);
     CHECK(filled_ports(swarm) == shape.size());
   }
+}
+
+TEST_CASE("the plate's voxels have its volume and its five holes" * doctest::test_suite("data")) {
+  const auto path = data_path("meshes/plate_holes.STL");
+  if (!path) {
+    return;
+  }
+  const auto mesh = must(throng::load_mesh(path->string().c_str()));
+  double volume = 0;
+  throng::detail::assembly::for_each_triangle(mesh, [&](const auto& triangle) {
+    volume += throng::dot(triangle.corners[0], triangle.area_vector()) / 6;
+  });
+  const double cell = must(throng::bounds_of(mesh)).size().z() / 4;
+  const auto grid = must(throng::voxelize(mesh, {.cell = cell}));
+  CHECK(static_cast<double>(grid.count()) * cell * cell * cell ==
+        doctest::Approx(volume).epsilon(0.03));
+  // A layer's Euler number: its parts less its holes.
+  int euler = 0;
+  grid.for_each([&](const Vec3i& at) {
+    const bool right = grid.filled(at + Vec3i(1, 0, 0));
+    const bool above = grid.filled(at + Vec3i(0, 1, 0));
+    const bool square = right && above && grid.filled(at + Vec3i(1, 1, 0));
+    euler += at.z() == 1 ? 1 - int{right} - int{above} + int{square} : 0;
+  });
+  CHECK(euler == 1 - 5);
 }
 
 TEST_CASE("closed meshes keep all their area, and the coin loses its doubled faces" *

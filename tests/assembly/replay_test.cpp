@@ -160,6 +160,33 @@ TEST_CASE("all memory comes from the context, and steady steps take none") {
   CHECK(memory.bytes_in_use == 0);
 }
 
+TEST_CASE("first ports are the nearest within the vicinity, and the lowest of equals") {
+  const auto shape = block(15, 14, 13);
+  auto starts = scattered(2000, {3, 3, 3}, 8);
+  for (Vec3f& start : std::span(starts).first(1000)) {
+    start = (start * 10).array().round() * 0.05F;
+  }
+  std::vector<std::optional<std::uint32_t>> expected;
+  for (const Vec3f& start : starts) {
+    const auto ports = shape.positions();
+    const auto nearest = std::ranges::min_element(
+        ports, {}, [&](const Vec3f& port) { return throng::squared_length(Vec3f(port - start)); });
+    const auto port = static_cast<std::uint32_t>(nearest - ports.begin());
+    expected.push_back(distance(*nearest, start) <= 2 ? std::optional(port) : std::nullopt);
+  }
+  for (const throng::SimdLevel level : simd_levels()) {
+    auto swarm = must(throng::Ensemble<>::create({.agents = 3000, .vicinity = 2}, {.simd = level}));
+    for (std::size_t slot = 0; slot < starts.size(); ++slot) {
+      must(swarm.set_position(swarm.ids()[slot], starts[slot]));
+    }
+    must(swarm.assemble(shape));
+    finish_planning(swarm);
+    for (std::size_t slot = 0; slot < starts.size(); ++slot) {
+      REQUIRE(swarm.port_at(slot) == expected[slot]);
+    }
+  }
+}
+
 TEST_CASE("the set of points that come and go agrees with a scan") {
   throng::detail::assembly::NearestSet set({});
   std::map<std::uint32_t, Vec3f> points;

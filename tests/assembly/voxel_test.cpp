@@ -48,14 +48,14 @@ TEST_CASE("a cube gives n x n x n voxels at any scale or offset") {
   }
 }
 
-TEST_CASE("a solid keeps its hole: it is the cells that a torus touches") {
+TEST_CASE("a solid keeps its hole: it is the cells whose centers are in a torus") {
   const throng::PoseAxes pose({{5, -2, 1}, throng::Rotation::about({1, 2, 3}, 0.9F)});
   const auto grid = must(voxelize(torus(pose), {.cell = 0.035}));
   int wrong = 0;
   for_each_cell(grid.layout().size, [&](const Vec3i& cell) {
     const Vec3f local = pose.to_local(grid.center(cell).cast<float>());
     const float outside = std::hypot(std::hypot(local.x(), local.y()) - 1, local.z()) - 0.3F;
-    wrong += (grid.filled(cell) ? outside > 0.035F * 0.88F : outside < 0.035F * 0.45F) ? 1 : 0;
+    wrong += (grid.filled(cell) ? outside > 0.003F : outside < -0.003F) ? 1 : 0;
   });
   CHECK(wrong == 0);
 }
@@ -76,6 +76,29 @@ TEST_CASE("an open box stays a cup, and a sheet is one cell thick") {
   CHECK(must(voxelize(cup, {.cell = 0.1})).count() == 1000 - 8 * 8 * 9);
   cup.indices.resize(6);
   CHECK(must(voxelize(cup, {.cell = 0.1})).count() == 100);
+}
+
+TEST_CASE("a slot narrower than a cell stays open, and thin rods and plates stay whole") {
+  throng::Mesh slotted = box_mesh({0, 0, 0}, {4.2F, 9, 9});
+  add_box(slotted, {4.8F, 0, 0}, {9, 9, 9});
+  CHECK(must(voxelize(slotted, {.cell = 1})).count() == 8 * 9 * 9);
+
+  throng::Mesh pinned = box_mesh({0, 0, 0}, {4, 4, 4});
+  add_box(pinned, {1.1F, 1.1F, 3}, {1.2F, 1.2F, 10});
+  CHECK(must(voxelize(pinned, {.cell = 1})).count() == 64 + 6);
+
+  const throng::PoseAxes tilt({.rotation = throng::Rotation::about({1, 2, 0}, 0.4F)});
+  throng::Mesh plate = box_mesh({0, 0, 0}, {20, 20, 0.5F});
+  for (Vec3f& vertex : plate.vertices) {
+    vertex = tilt.to_world(vertex);
+  }
+  const auto grid = must(voxelize(plate, {.cell = 1}));
+  for_each_cell({12, 12, 1}, [&](Vec3i cell) {
+    for (cell += Vec3i(4, 4, 0); grid.contains(cell) && !grid.filled(cell);) {
+      ++cell.z();
+    }
+    CHECK(grid.filled(cell));
+  });
 }
 
 TEST_CASE("a fitted cell size fills nearly as many cells as asked for, and never more") {
@@ -104,7 +127,7 @@ TEST_CASE("enclosed cells are those that a plain search from outside does not re
         }
       });
     }
-    grid.fill_enclosed();
+    grid = grid.with_enclosed();
     int wrong = 0;
     for_each_cell(size, [&](const Vec3i& at) { wrong += grid.filled(at) == reached.filled(at); });
     CHECK(wrong == 0);

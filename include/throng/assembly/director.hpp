@@ -82,7 +82,7 @@ class Director {
         turn_docked();
       }
       judge();
-    } else if (phase_ == AssemblyPhase::planning && plan_.advance(meter)) {
+    } else if (phase_ == AssemblyPhase::planning && plan_.advance(meter) && can_publish(meter)) {
       docking_.publish(plan_);
       phase_ = AssemblyPhase::assembling;
     }
@@ -129,6 +129,12 @@ class Director {
   }
 
  private:
+  /// Publishing cannot be sliced, so a large plan's waits for a step of its own.
+  bool can_publish(Meter& meter) const {
+    meter.charge(4 * std::uint64_t{stage.agents.size()});
+    return meter.allow();
+  }
+
   void turn_docked() {
     Agents& agents = stage.agents;
     if (agents.count(AgentActivity::docked) == 0) {
@@ -136,9 +142,14 @@ class Director {
     }
     parallel_for(stage.context.executor, agents.size(), 16384,
                  [&](std::size_t slot, std::size_t end, std::size_t) {
+                   const auto activities = agents.activities();
+                   const std::span orientations(agents.orientations);
+                   const Rotation upright = stage.anchor.rotation;
+                   const bool tilted = !stage.site.shape.normals().empty();
                    for (; slot < end; ++slot) {
-                     if (agents.activities()[slot] == AgentActivity::docked) {
-                       agents.orientations[slot] = stage.orientation_at(agents.ports[slot]);
+                     if (activities[slot] == AgentActivity::docked) {
+                       orientations[slot] =
+                           tilted ? stage.orientation_at(agents.ports[slot]) : upright;
                      }
                    }
                  });

@@ -82,6 +82,9 @@ class NearestSet {
 
   /// The id of the nearest point within `radius`, or `nobody`.
   [[nodiscard]] std::uint32_t nearest(const Vec3f& center, float radius) const {
+    if (planted_ == 1 && loose_.empty()) {
+      return trees_[0].nearest(center, radius);
+    }
     Best best{measure_limit<Euclidean>(radius), nobody};
     for (const std::uint32_t id : loose_) {
       best.offer(squared_length(Vec3f(entries_[id].point - center)), id);
@@ -121,6 +124,12 @@ class NearestSet {
     Vec3f high = Vec3f::Zero();
 
     explicit Tree(const Context& context) : index({}, context), ids(context.memory) {}
+
+    [[nodiscard]] std::uint32_t nearest(const Vec3f& center, float radius) const {
+      const auto found = index.nearest(center, {.max_distance = radius});
+      return found && *found ? ids[(*found)->index] : nobody;
+    }
+
     [[nodiscard]] float gap_to(const Vec3f& point) const {
       return squared_length(Vec3f(point.cwiseMax(low).cwiseMin(high) - point));
     }
@@ -138,9 +147,7 @@ class NearestSet {
   };
 
   void search(const Tree& tree, const Vec3f& center, Best& best) const {
-    const auto found = tree.index.nearest(center, {.max_distance = std::sqrt(best.measure)});
-    if (found && *found) {
-      const std::uint32_t id = tree.ids[(*found)->index];
+    if (const std::uint32_t id = tree.nearest(center, std::sqrt(best.measure)); id != nobody) {
       best.offer(squared_length(Vec3f(entries_[id].point - center)), id);
     }
   }

@@ -23,7 +23,7 @@ struct EnsembleOptions {
   float speed = 1;                  ///< World units per second.
   float vicinity = std::numeric_limits<float>::infinity();  ///< How far an agent sees ports.
   float widening = 0;  ///< What the vicinity gains each second after a trigger; at 0, agents wait.
-  std::uint64_t planning_units = 2'000'000;  ///< A step's default budget: a few milliseconds.
+  std::uint64_t planning_units = 1'000'000;  ///< A step's default budget: a few milliseconds.
   std::int32_t choices_per_step = 8192;      ///< More agents than this choose again a step later.
   std::uint64_t seed = 0;
 

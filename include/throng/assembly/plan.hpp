@@ -12,6 +12,7 @@
 #include <span>
 #include <utility>
 #include <vector>
+#include <throng/assembly/nearest_for_all.hpp>
 #include <throng/assembly/stage.hpp>
 #include <throng/core/budget.hpp>
 
@@ -172,33 +173,33 @@ class Plan {
     });
   }
 
+  /// For the agents that have no port yet.
   SlicedWork choose_nearest() {
-    constexpr std::size_t slice = 2048;
-    NearestSet& ports = stage_->site.index_of(offered());
-    co_yield ports.settle_sliced();
-    for (std::size_t first = 0; first < agents.size(); first += slice) {
-      const std::size_t count = (std::min)(slice, agents.size() - first);
-      choose_nearest(ports, first, count);
-      co_yield count* query_units;
+    const Site& site = stage_->site;
+    Candidates ports(context().memory);
+    ports.reset(site.count(offered()));
+    co_yield for_each_sliced(context(), site.size(), 4, [&](std::size_t at) {
+      if (const auto port = static_cast<std::uint32_t>(at); site.state(port) == offered()) {
+        ports.add(port, site.positions()[port]);
+      }
+    });
+    std::pmr::vector<Item> choosing(context().memory);
+    choosing.reserve(agents.size());
+    co_yield for_each_sliced(context(), agents.size(), 4, [&](std::size_t agent) {
+      if (port_of[agent] == nobody) {
+        choosing.push_back({starts_[agent], static_cast<std::uint32_t>(agent)});
+      }
+    });
+    if (!choosing.empty() && ports.size() > 0) {
+      co_yield find_nearest_for_all(context(), choosing, ports, stage_->options.vicinity, port_of);
     }
-  }
-
-  void choose_nearest(const NearestSet& ports, std::size_t first, std::size_t count) {
-    parallel_for(context().executor, count, 256,
-                 [&](std::size_t begin, std::size_t end, std::size_t) {
-                   for (std::size_t agent = first + begin; agent < first + end; ++agent) {
-                     if (port_of[agent] == nobody) {
-                       port_of[agent] = ports.nearest(starts_[agent], stage_->options.vicinity);
-                     }
-                   }
-                 });
   }
 
   /// For all to arrive together, none may find its port taken.
   SlicedWork claim_nearest() {
     Site& site = stage_->site;
     co_yield site.index_of(PortState::open).settle_sliced();
-    co_yield for_each_sliced(context(), agents.size(), 2 * query_units, [&](std::size_t agent) {
+    co_yield for_each_sliced(context(), agents.size(), 400, [&](std::size_t agent) {
       assign(agent, site.nearest(PortState::open, starts_[agent], stage_->options.vicinity));
     });
   }
@@ -257,8 +258,6 @@ class Plan {
       });
     }
   };
-
-  static constexpr std::uint64_t query_units = 150;
 
   Stage* stage_;
   std::pmr::vector<Vec3f> starts_;  ///< In the anchor's frame.

@@ -79,7 +79,11 @@ class VoxelGrid {
   [[nodiscard]] const VoxelLayout& layout() const { return layout_; }
 
   [[nodiscard]] bool contains(const Vec3i& cell) const {
-    return cell.minCoeff() >= 0 && (layout_.size - cell).minCoeff() > 0;
+    const auto within = [](int at, int size) {
+      return static_cast<unsigned>(at) < static_cast<unsigned>(size);
+    };
+    const Vec3i& size = layout_.size;
+    return within(cell.x(), size.x()) && within(cell.y(), size.y()) && within(cell.z(), size.z());
   }
 
   /// False outside the grid.
@@ -124,14 +128,17 @@ class VoxelGrid {
     }
   }
 
-  /// Fills every cell that cannot be reached from outside the grid through the faces of empty ones.
-  void fill_enclosed() {
+  /// A copy in which every cell is filled that cannot be reached from outside the grid, through the
+  /// faces of empty ones.
+  [[nodiscard]] VoxelGrid with_enclosed() const {
     Flood flood(*this);
     flood.enter_from_outside();
     flood.spread();
+    VoxelGrid solid(layout_, words_.get_allocator().resource());
     for (std::size_t at = 0; at < words_.size(); ++at) {
-      words_[at] |= flood.dry[at];
+      solid.words_[at] = words_[at] | flood.dry[at];
     }
+    return solid;
   }
 
  private:

@@ -2,22 +2,24 @@
 
 // A mesh's surface is the cells that its triangles touch, by the separating axes of a triangle and
 // a box. No path through the faces of other cells crosses it, so its solid is what a flood from
-// outside leaves dry. That needs neither closed parts nor a consistent winding.
+// outside leaves dry, trimmed. That needs neither closed parts nor a consistent winding.
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
+#include <memory_resource>
 #include <utility>
+#include <vector>
 #include <throng/assembly/mesh.hpp>
+#include <throng/assembly/solid_trim.hpp>
 #include <throng/assembly/voxel_grid.hpp>
 
 namespace throng {
 
 enum class VoxelFill : std::uint8_t {
-  solid,    ///< The surface, and all that it encloses.
+  solid,    ///< The cells whose centers it encloses, and those that its thin parts touch.
   surface,  ///< The cells that a triangle touches.
 };
 
@@ -49,42 +51,71 @@ class Voxelizer {
     });
     THRONG_TRY(VoxelGrid::validate(size, cell));
     const Vec3d origin = bounds_.center() - size * (cell / 2);
-    auto grid = VoxelGrid::create({size.cast<int>(), cell, origin}, context_);
-    THRONG_TRY(grid);
-    for_each_triangle(mesh_, [&](Triangle triangle) {
-      for (Vec3d& corner : triangle.corners) {
-        corner = (corner - origin) / cell;
-      }
-      draw(triangle, slack, *grid);
-    });
+    const VoxelLayout layout{size.cast<int>(), cell, origin};
+    auto touched = VoxelGrid::create(layout, context_);
+    THRONG_TRY(touched);
+    for_each_in_cells(layout, [&](const Triangle& triangle) { draw(triangle, slack, *touched); });
     if (fill_ == VoxelFill::solid) {
-      grid->fill_enclosed();
+      return solid_of(*touched);
     }
-    return grid;
+    return touched;
   }
 
-  /// Shrinks the cell until too many are filled, then bisects. The count only tends to grow as the
-  /// cell shrinks, so the answer is the best of all that were tried.
+  /// Shrinks the cell until too many are filled, then bisects. Flat faces make the count jump, and
+  /// also fall, as the cell shrinks: so a poor fit looks further, and the best of all tries wins.
   [[nodiscard]] Result<VoxelGrid> fitted(std::size_t count) const {
     double coarse = bounds_.longest_side();
-    double fine = 0;
     auto best = at(coarse);
     THRONG_TRY(best);
     std::size_t most = best->count();
-    while (coarse > fine * 1.0002) {
-      const double cell = fine > 0 ? std::sqrt(coarse * fine) : coarse / 2;
+    const auto fits = [&](double cell) {
       auto grid = at(cell);
       const std::size_t filled = grid ? grid->count() : SIZE_MAX;
-      (filled > count ? fine : coarse) = cell;
-      if (filled <= count && filled >= most) {
+      if (filled <= count && (filled > most || (filled == most && cell < best->layout().cell))) {
         most = filled;
         best = std::move(grid);
       }
+      return filled <= count;
+    };
+    double fine = 0;
+    while (coarse > fine * 1.0002) {
+      const double cell = fine > 0 ? std::sqrt(coarse * fine) : coarse / 2;
+      (fits(cell) ? coarse : fine) = cell;
+    }
+    for (double apart = 1; apart < 1.1 && most < count - count / 200;) {
+      apart *= 1.008;
+      fits(fine / apart);
+      fits(fine * apart);
     }
     return best;
   }
 
  private:
+  void for_each_in_cells(const VoxelLayout& layout, const auto& fn) const {
+    for_each_triangle(mesh_, [&](Triangle triangle) {
+      for (Vec3d& corner : triangle.corners) {
+        corner = (corner - layout.origin) / layout.cell;
+      }
+      fn(triangle);
+    });
+  }
+
+  [[nodiscard]] Result<VoxelGrid> solid_of(VoxelGrid& touched) const {
+    std::pmr::vector<VoxelGrid> crossed(context_.memory);
+    crossed.reserve(3);
+    for (int axis = 0; axis < 3; ++axis) {
+      auto grid = VoxelGrid::create(
+          {touched.layout().size + Vec3i::Unit(axis), touched.layout().cell}, context_);
+      THRONG_TRY(grid);
+      for_each_in_cells(touched.layout(),
+                        [&](const Triangle& triangle) { mark_crossings(triangle, axis, *grid); });
+      crossed.push_back(std::move(*grid));
+    }
+    VoxelGrid solid = touched.with_enclosed();
+    SolidTrim::trim(solid, touched, crossed, context_.memory);
+    return solid;
+  }
+
   /// The share of a cell by which a vertex may cross into the next without counting there. It
   /// covers the rounding of floats, which grows with the distance from the origin.
   [[nodiscard]] double slack_at(double cell) const {
@@ -160,6 +191,36 @@ class Voxelizer {
           if (side.covers(cell[v], cell[w]) && front.covers(cell[w], cell[u])) {
             grid.set(cell);
           }
+        }
+      }
+    }
+  }
+
+  /// Marks where the lines of centers along an axis pass through a triangle. The triangle is
+  /// nudged, so that a face through the centers is on one side of them for all three axes.
+  static void mark_crossings(Triangle triangle, int w, VoxelGrid& crossed) {
+    for (Vec3d& corner : triangle.corners) {
+      corner += Vec3d(1.1e-5, 1.3e-5, 1.7e-5);
+    }
+    const Vec3d normal = triangle.area_vector();
+    if (normal[w] == 0) {
+      return;
+    }
+    const int u = (w + 1) % 3;
+    const int v = (w + 2) % 3;
+    const Bounds box = triangle.bounds();
+    const Vec3i first = (box.low + Vec3d::Constant(0.5)).cast<int>();
+    const Vec3i after = (box.high + Vec3d::Constant(0.5)).cast<int>();
+    const Shadow shadow(triangle, u, v, normal[w], 1e-9);
+    const Vec3d slope = normal / normal[w];
+    const double base = dot(slope, Vec3d(triangle.corners[0] - Vec3d::Constant(0.5)));
+    Vec3i cell;
+    for (cell[v] = first[v]; cell[v] < after[v]; ++cell[v]) {
+      for (cell[u] = first[u]; cell[u] < after[u]; ++cell[u]) {
+        if (shadow.covers(cell[u], cell[v])) {
+          const double height = base - slope[u] * cell[u] - slope[v] * cell[v];
+          cell[w] = static_cast<int>(std::clamp<double>(height + 1, first[w], after[w]));
+          crossed.set(cell);
         }
       }
     }

@@ -34,14 +34,14 @@ void form_shapes(Show& show, Settings settings, throng::Flight flight) {
   }
   settings.ensemble.size = shapes[0].spacing();
   auto swarm = must(throng::Ensemble<Matcher>::create(settings.ensemble, settings.context));
-  show.shot = {.radius = 4.2F, .agent_size = shapes[0].spacing() / 2};
+  show.shot = {.agent_size = shapes[0].spacing() / 2};
   show.photograph(swarm, std::to_string(swarm.size()) + " agents, scattered");
   for (std::size_t next = 0; next < shapes.size(); ++next) {
     const Model& model = settings.models[next];
     must(swarm.assemble(shapes[next], {}, {.flight = flight}));
     show.shot = {.radius = model.radius() * 1.1F, .agent_size = shapes[next].spacing()};
     if (next > 0) {
-      show.run(swarm, 0.25F);
+      show.run_partly(swarm, 0.5F);
       show.photograph(swarm, "changing shape");
     }
     show.run(swarm);
@@ -60,7 +60,11 @@ void cover_surfaces(Show& show, const Settings& settings) {
       const auto ports = must(
           throng::ports_from_surface(surface, {settings.agents(), spread, settings.ensemble.seed}));
       must(swarm.assemble(ports));
-      show.shot = {model.radius() * 1.1F, 0.55F * ports.spacing(), &model, true};
+      show.shot = {.radius = model.radius() * 1.1F,
+                   .agent_size = 0.55F * ports.spacing(),
+                   .backdrop = &model,
+                   .ports = true,
+                   .frames_all = false};
     };
     cover(throng::SampleSpread::random);
     show.run(swarm, 0.15F);
@@ -85,7 +89,7 @@ void grow_clusters(Show& show, Settings settings, const std::string& rule) {
   auto swarm = must(throng::Ensemble<throng::NearestPort, Rule>::create(options, settings.context));
   must(swarm.grow({.seed_chance = std::min(seeds / options.agents, 1.0)}));
   show.run(swarm);
-  show.shot = {options.box.x(), options.size, nullptr, true, true};
+  show.shot = {.agent_size = options.size, .ports = true, .z_up = true};
   show.photograph(swarm, "rule: " + rule);
   if (rule == settings.rule) {
     show.report(swarm, nullptr);

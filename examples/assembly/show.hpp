@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <string>
@@ -16,21 +17,25 @@ class Show {
  public:
   /// How a photograph is taken.
   struct Shot {
-    float radius = 3.7F;
+    float radius = 1;
     float agent_size = 0.1F;
     const Model* backdrop = nullptr;
     bool ports = false;
     bool z_up = false;
+    bool frames_all = true;  ///< Widens the view to take in every agent.
   };
   Shot shot;
 
   explicit Show(example::App& app) : app_(&app) {}
 
-  /// Steps until the ensemble is done, or has flown that long, or `--steps` are used up.
+  /// Steps until the ensemble is done and its spare agents have had time to leave the shape, or it
+  /// has flown that long, or `--steps` are used up.
   void run(auto& swarm, float seconds = 1e9F) {
     constexpr float frame = 1.0F / 60;
-    for (; swarm.busy() && seconds > 0 && (app_->steps() == 0 || steps_ < app_->steps());
-         ++steps_) {
+    for (; seconds > 0 && (app_->steps() == 0 || steps_ < app_->steps()); ++steps_) {
+      if (!swarm.busy()) {
+        seconds = std::min(seconds, swarm.count(throng::AgentActivity::waiting) > 0 ? 1.5F : 0);
+      }
       seconds -= swarm.phase() == throng::AssemblyPhase::planning ? 0 : frame;
       app_->step([&] { example::must(swarm.step(frame)); });
       app_->progress(static_cast<double>(swarm.count(throng::AgentActivity::docked)),
@@ -38,8 +43,25 @@ class Show {
     }
   }
 
+  /// Plans, and then flies until the agents are that share of the longest way along.
+  void run_partly(auto& swarm, float share) {
+    run(swarm, 1e-9F);
+    float longest = 0;
+    for (std::size_t agent = 0; agent < swarm.size(); ++agent) {
+      if (const auto port = swarm.port_at(agent)) {
+        const throng::Vec3f way = swarm.port_positions()[*port] - swarm.positions()[agent];
+        longest = std::max(longest, throng::length(way));
+      }
+    }
+    run(swarm, share * longest / swarm.options().speed);
+  }
+
   void photograph(const auto& swarm, const std::string& caption) {
-    Camera camera(shot.radius, shot.z_up);
+    float radius = shot.radius;
+    for (const throng::Vec3f& position : swarm.positions()) {
+      radius = std::max(radius, shot.frames_all ? throng::length(position) + shot.agent_size : 0);
+    }
+    Camera camera(radius, shot.z_up);
     if (shot.backdrop != nullptr) {
       camera.mesh(shot.backdrop->mesh, backdrop_color);
     }
@@ -49,7 +71,7 @@ class Show {
     }
     for (std::size_t port = 0; shot.ports && port < swarm.port_positions().size(); ++port) {
       if (swarm.is_open(port)) {
-        camera.cube({swarm.port_positions()[port]}, shot.agent_size, port_color.faded(0.3F));
+        camera.cube({swarm.port_positions()[port]}, shot.agent_size, port_color.faded(0.2F));
       }
     }
     const auto letter = static_cast<char>('a' + pictures_.size() % 26);

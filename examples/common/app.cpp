@@ -152,8 +152,8 @@ std::uint64_t App::seed() const { return state_->seed; }
 int App::steps() const { return state_->steps; }
 throng::Context App::context() const { return {.executor = *state_->pool}; }
 
-void App::count_step(std::chrono::duration<double, std::milli> time) {
-  ++state_->steps_taken;
+void App::count_steps(std::int64_t count, std::chrono::duration<double, std::milli> time) {
+  state_->steps_taken += count;
   state_->milliseconds += time.count();
 }
 
@@ -188,6 +188,8 @@ std::size_t App::begin_scene(const throng::RecorderOptions& options,
   }
   return state.recordings.size();
 }
+
+bool App::recording() const { return state_->recorder.has_value(); }
 
 void App::record() {
   if (state_->recorder) {

@@ -62,9 +62,12 @@ class App {
   void step(const auto& fn) {
     const auto start = std::chrono::steady_clock::now();
     fn();
-    count_step(std::chrono::steady_clock::now() - start);
+    count_steps(1, std::chrono::steady_clock::now() - start);
     record();
   }
+
+  /// Counts steps that were taken some other way.
+  void count_steps(std::int64_t count, std::chrono::duration<double, std::milli> time);
 
   /// Shows progress, if stderr is a terminal.
   void progress(double done, double total);
@@ -91,11 +94,11 @@ class App {
   friend class Replay;
   std::size_t begin_scene(const throng::RecorderOptions& options,
                           std::function<void(throng::Sketch&)> draw);
+  [[nodiscard]] bool recording() const;
   void record();
   void end_scene(std::size_t scene);
   void write_replay();
 
-  void count_step(std::chrono::duration<double, std::milli> time);
   void set(const std::string& key, std::int64_t value);
   void set(const std::string& key, double value);
   void set(const std::string& key, std::string_view value);

@@ -12,6 +12,11 @@ constexpr std::uint32_t rgb(Color color) {
   return std::uint32_t{color.red} << 16U | std::uint32_t{color.green} << 8U | color.blue;
 }
 
+inline throng::Look look(std::string_view name, Color color, throng::Glyph glyph = {},
+                         float size = 0, int trail = 0) {
+  return {name, rgb(color), glyph, size, color.opacity, trail};
+}
+
 /// One scene of replay.html. It records the model as it is now and after each `App::step`, outside
 /// the step's time, until it is destroyed, another begins or the app finishes. Declare it after
 /// what `draw` reads.
@@ -24,6 +29,8 @@ class Replay {
   Replay& operator=(const Replay&) = delete;
   ~Replay() { app_->end_scene(scene_); }
 
+  /// False under `--no-replay`.
+  [[nodiscard]] bool active() const { return app_->recording(); }
   /// For a step that is not taken through `App::step`.
   void record() { app_->record(); }
 

@@ -37,12 +37,12 @@ class Viewer(unittest.TestCase):
     def on_screen(self, x, y):
         return self.page.evaluate(f"player.camera.project([{x}, {y}, 0])")[:2]
 
-    def pixel(self, canvas, x, y):
-        """The strongest pixel around a point of the world."""
+    def pixel(self, canvas, x, y, channel=3):
+        """Of the pixels around a point of the world, the strongest in a channel."""
         left, top = self.on_screen(x, y)
         data = self.page.evaluate(
             f"[...byId('{canvas}').getContext('2d').getImageData({left} - 1, {top} - 1, 3, 3).data]")
-        return max((data[at:at + 4] for at in range(0, 36, 4)), key=lambda pixel: pixel[3])
+        return max((data[at:at + 4] for at in range(0, 36, 4)), key=lambda pixel: pixel[channel])
 
     def facts(self):
         words = self.page.evaluate("[...byId('facts').children].map(node => node.textContent)")
@@ -54,9 +54,10 @@ class Viewer(unittest.TestCase):
         self.assertEqual(self.pixel("bodies", 2, 2)[3], 0)
         self.assertEqual(self.pixel("bodies", 12, 2)[:3], [255, 255, 255])
         self.assertEqual(self.pixel("bodies", 5.5, 5)[:3], [0, 255, 255])
-        self.assertEqual(self.pixel("gizmos", 5.5, 5)[:3], [255, 0, 255])
+        self.assertGreater(self.pixel("ground", 5.5, 5, channel=2)[2], 200)
         self.assertGreater(self.pixel("ground", 19.5, 7)[0], 240)
         self.assertLess(self.pixel("ground", 0.5, 7)[0], 40)
+        self.assertEqual(self.pixel("ground", 10.5, 8), [0, 0, 255, 255])
         self.assertLess(self.on_screen(4, 8)[1], self.on_screen(4, 2)[1])
         self.assertIn("finite position: 1", self.text("#notice"))
 
@@ -69,7 +70,7 @@ class Viewer(unittest.TestCase):
         self.page.click(self.on_screen(17, 2))
         self.assertEqual(self.facts(), {"position": "17, 2", "occupancy": "3 of 4", "name": "Swan"})
         self.page.click(self.on_screen(19.5, 7))
-        self.assertEqual(self.facts(), {"warmth": "190"})
+        self.assertEqual(self.facts(), {"warmth": "190", "gate": "0"})
 
     def test_the_legend_counts_and_hides(self):
         self.open("village", "step=0")
@@ -107,6 +108,19 @@ class Viewer(unittest.TestCase):
         self.open("churn", "step=56")
         shown = self.page.evaluate("player.cast.y[player.cast.find('agent', 7 * 15)]")
         self.assertAlmostEqual(shown, self.on_screen(0, -14)[1], delta=0.01)
+
+    def test_a_sample_is_of_the_same_agents_in_each_frame_and_says_so(self):
+        self.open("sample", "step=0")
+        self.assertIn("(1 in 8)", self.text("#legend"))
+        first, second = self.page.evaluate(
+            "[0, 1].map(frame => [...[...player.recording.tables(frame).values()][0].ids])")
+        self.assertEqual(first, second)
+        self.assertAlmostEqual(len(first), 2500, delta=200)
+
+    def test_a_recording_of_nothing_plays(self):
+        self.open("empty", "")
+        self.page.click(self.middle_of("#stage"))
+        self.assertEqual(self.text("#notice"), "")
 
     def test_names_stay_text(self):
         name = '</script><!--<img src=x onerror=alert(1)>"\\&amp;\n\ufffd'

@@ -58,9 +58,9 @@ template <class Number>
 void append(std::string& out, Number number) {
   if constexpr (std::same_as<Number, bool>) {
     out += number ? "TRUE" : "FALSE";
-  } else if (std::isnan(number)) {
+  } else if (std::isnan(static_cast<double>(number))) {
     out += "NaN";
-  } else if (std::isinf(number)) {
+  } else if (std::isinf(static_cast<double>(number))) {
     out += number > 0 ? "Inf" : "-Inf";
   } else {
     std::array<char, 48> digits{};

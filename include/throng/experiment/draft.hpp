@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -57,6 +58,7 @@ struct Vocabulary {
   NameTable states;
   NameTable texts;
   std::size_t text_bytes = 0;
+  std::uint32_t first_frames_looks = 0;
   bool solid = false;  ///< Some position had three coordinates.
 
   [[nodiscard]] Role role_of(std::uint32_t look) const { return static_cast<Role>(keys[look][0]); }
@@ -88,13 +90,21 @@ struct Draft {
   Table table;  ///< Its columns may be short, where the last rows lack a value.
   std::pmr::vector<Point> points;
   std::pmr::vector<Point> ends;  ///< Of lines.
+  double size = 0;
+  std::uint64_t most = 1;
+  std::uint64_t offered = 0;
 
   /// Ids too long for the page are hashed.
   static std::int64_t short_id(std::uint64_t id) {
     return static_cast<std::int64_t>(id >> 47U == 0 ? id : Random(id).bits() >> 17U);
   }
 
-  std::size_t add_row(std::uint64_t id) {
+  /// Past `most` rows, only a share of the ids is taken: the same ones in every frame.
+  std::optional<std::size_t> add_row(std::uint64_t id) {
+    table.sample *= ++offered > most * table.sample ? 2U : 1U;
+    if (!is_sampled(short_id(id))) {
+      return std::nullopt;
+    }
     table.ids.push_back(short_id(id));
     return table.ids.size() - 1;
   }
@@ -106,11 +116,13 @@ struct Draft {
     codes[row] = code;
   }
 
-  /// Sorts by id, and past `most` rows keeps a share that is the same ids in every frame.
-  /// Coordinates are rounded to about `precision`.
-  [[nodiscard]] Table finish(std::size_t most, double precision) const {
+  /// Sorts by id, and rounds coordinates to 1/32 of the size, or 1/2048 of the scene if finer.
+  [[nodiscard]] Table finish(double scene) const {
+    const double precision = size > 0 ? (std::min)(size / 32, scene / 2048) : scene / 2048;
     Table done(table.look, table.memory());
-    const auto order = choose_rows(most, done.sample);
+    done.notes.assign(points.empty() ? 0 : 1, size);
+    const auto order = choose_rows();
+    done.sample = table.sample;
     done.rows = static_cast<std::uint32_t>(order.size());
     for (const auto& [id, row] : order) {
       done.ids.push_back(id);
@@ -128,13 +140,15 @@ struct Draft {
  private:
   using Place = std::pair<std::int64_t, std::size_t>;  ///< An id, and its row.
 
-  std::pmr::vector<Place> choose_rows(std::size_t most, std::uint32_t& sample) const {
-    while (table.ids.size() / sample > most) {
-      sample *= 2;
-    }
+  [[nodiscard]] bool is_sampled(std::int64_t id) const {
+    return table.sample == 1 ||
+           (Random().fork(static_cast<std::uint64_t>(id)).bits() & (table.sample - 1)) == 0;
+  }
+
+  [[nodiscard]] std::pmr::vector<Place> choose_rows() const {
     std::pmr::vector<Place> order(table.memory());
     for (std::size_t row = 0; row < table.ids.size(); ++row) {
-      if (sample == 1 || Random(static_cast<std::uint64_t>(table.ids[row])).bits() % sample == 0) {
+      if (is_sampled(table.ids[row])) {
         order.emplace_back(table.ids[row], row);
       }
     }

@@ -33,7 +33,7 @@ struct Table {
   std::uint32_t look;
   std::uint32_t sample = 1;  ///< One row in this many is kept.
   std::uint32_t rows = 0;
-  std::pmr::vector<double> notes;  ///< A layer's size, place and range.
+  std::pmr::vector<double> notes;  ///< A layer's place, range and style, or else the look's size.
   Codes ids;                       ///< Empty for a layer, whose rows match by position.
   std::pmr::vector<Column> columns;
 

@@ -37,7 +37,8 @@ class JsonWriter {
   void value(Number number) {
     std::array<char, 48> digits{};
     char* end = std::to_chars(digits.data(), digits.data() + digits.size(), +number).ptr;
-    *out_ += std::isfinite(+number) ? std::string_view(digits.data(), end) : "null";
+    *out_ +=
+        std::isfinite(static_cast<double>(number)) ? std::string_view(digits.data(), end) : "null";
     *out_ += ',';
   }
 

@@ -69,7 +69,8 @@ inline void fill_layer(Table& table, Vec2i size, CellValue value_at, const Layer
                  high,
                  style.logarithmic ? 1.0 : 0.0,
                  style.heat ? 1.0 : 0.0,
-                 style.smooth ? 1.0 : 0.0};
+                 style.smooth ? 1.0 : 0.0,
+                 style.constant ? 1.0 : 0.0};
 }
 
 }  // namespace throng::detail::replay

@@ -15,7 +15,8 @@ enum class Glyph : std::uint8_t {
   ring,
 };
 
-/// One entry of a replay's legend. The first look of a name is the one that counts.
+/// One entry of a replay's legend. Of the looks with one name, the first is the one that counts,
+/// but for its size, which may change from frame to frame.
 struct Look {
   std::string_view name;
   std::uint32_t color = 0x5A96F5;  ///< 0xRRGGBB.
@@ -35,8 +36,9 @@ struct LayerStyle {
   double low = std::numeric_limits<double>::quiet_NaN();
   double high = std::numeric_limits<double>::quiet_NaN();
   bool logarithmic = false;
-  bool heat = false;   ///< From violet to yellow, in place of the look's color.
-  bool smooth = true;  ///< Blends between cells. Turn it off for walls and tiles.
+  bool heat = false;      ///< From violet to yellow, in place of the look's color.
+  bool smooth = true;     ///< Blends between cells. Turn it off for walls and tiles.
+  bool constant = false;  ///< The first frame's values serve for all, and are not read again.
 };
 
 }  // namespace throng

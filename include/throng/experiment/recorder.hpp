@@ -29,6 +29,7 @@ struct RecorderOptions {
   UpAxis up = UpAxis::y;
   float yaw = 32;  ///< Where the orbit camera starts, in degrees. Only for 3D.
   float pitch = 22;
+  float zoom = 1;              ///< At 1, all that is drawn fits the view.
   float steps_per_second = 0;  ///< At normal speed; 0 plays the whole in 4 to 40 seconds.
   /// Past either limit, every other frame is dropped. Two frames and the last always stay.
   std::size_t max_bytes = 8'000'000;
@@ -80,7 +81,7 @@ class Recorder {
     json.open('{');
     json.fields("format", "throng recording", "version", 1, "title", title_, "solid", words_.solid);
     json.fields("up", static_cast<int>(options_.up), "yaw", options_.yaw, "pitch", options_.pitch,
-                "pace", options_.steps_per_second, "stride", stride_);
+                "pace", options_.steps_per_second, "stride", stride_, "zoom", options_.zoom);
     json.key("looks").array(words_.keys.size(),
                             [&](std::uint32_t look) { write_look(json, look); });
     json.key("states").array(words_.states.size(),
@@ -121,9 +122,10 @@ class Recorder {
   }
 
   void add_frame(Draw draw) {
-    Sketch sketch(words_, memory());
+    Sketch sketch(words_, options_.max_agents, options_.max_links, memory());
     draw(sketch);
-    Frame frame = sketch.finish(options_.max_agents, options_.max_links);
+    words_.first_frames_looks = kept_.empty() ? words_.keys.size() : words_.first_frames_looks;
+    Frame frame = sketch.finish();
     std::pmr::string facts(memory());
     detail::replay::JsonWriter json(facts);
     json.fields("step", steps_ - 1, "caption", sketch.caption_, "lost", sketch.lost_);
@@ -179,8 +181,7 @@ class Recorder {
     const Look& look = words_.looks[number];
     json.open('{');
     json.fields("name", words_.name_of(number), "role", static_cast<int>(words_.role_of(number)),
-                "color", look.color & 0xFFFFFFU, "glyph", static_cast<int>(look.glyph), "size",
-                look.size);
+                "color", look.color & 0xFFFFFFU, "glyph", static_cast<int>(look.glyph));
     json.fields("opacity", look.opacity, "trail", look.trail, "glides", look.glides, "hidden",
                 look.hidden);
     json.close('}');

@@ -6,11 +6,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
-#include <throng/core/id.hpp>
 #include <throng/core/vec.hpp>
 #include <throng/experiment/draft.hpp>
 #include <throng/experiment/layer_levels.hpp>
@@ -23,8 +23,9 @@ struct SketchId {
   std::uint64_t bits;
 
   SketchId(std::integral auto number) : bits(static_cast<std::uint64_t>(number)) {}
-  template <class Tag>
-  SketchId(Id<Tag> id) : bits(id.bits()) {}
+  template <class AnyId>
+    requires requires(AnyId id) { std::uint64_t{id.bits()}; }
+  SketchId(AnyId id) : bits(id.bits()) {}
 };
 
 /// A position or direction: a 2D or 3D vector of any scalar, or `{x, y}` or `{x, y, z}`.
@@ -60,6 +61,9 @@ class Sketch {
     template <class Value>
       requires std::is_arithmetic_v<Value> || std::convertible_to<const Value&, std::string_view>
     Mark state(std::string_view name, const Value& value) {
+      if (!row_) {
+        return *this;
+      }
       detail::replay::Vocabulary& words = *sketch_->words_;
       const std::uint32_t column = detail::replay::first_state + words.states.intern(name);
       if constexpr (std::same_as<Value, bool>) {
@@ -86,21 +90,20 @@ class Sketch {
 
    private:
     friend Sketch;
-    static constexpr std::size_t left_out = SIZE_MAX;
 
-    Mark(Sketch& sketch, std::size_t draft, std::size_t row)
+    Mark(Sketch& sketch, std::size_t draft, std::optional<std::size_t> row)
         : sketch_(&sketch), draft_(draft), row_(row) {}
 
     Mark set(std::uint32_t column, std::int64_t code) {
-      if (row_ != left_out) {
-        sketch_->drafts_[draft_].set(row_, column, code);
+      if (row_) {
+        sketch_->drafts_[draft_].set(*row_, column, code);
       }
       return *this;
     }
 
     Sketch* sketch_;
     std::size_t draft_;
-    std::size_t row_;
+    std::optional<std::size_t> row_;  ///< None if it was left out.
   };
 
   /// An agent may change its look from frame to frame.
@@ -134,9 +137,10 @@ class Sketch {
   void line(const Look& look, const SketchPoint& from, const SketchPoint& to) {
     if (admit(from) && admit(to)) {
       Draft& draft = drafts_[draft_for(Role::line, look)];
-      draft.add_row(draft.points.size());
-      draft.points.push_back(from.at);
-      draft.ends.push_back(to.at);
+      if (draft.add_row(draft.offered)) {
+        draft.points.push_back(from.at);
+        draft.ends.push_back(to.at);
+      }
     }
   }
 
@@ -147,8 +151,10 @@ class Sketch {
     const Vec2d end = style.corner + style.cell * size.cast<double>();
     if (size.minCoeff() > 0 && admit(end)) {
       const auto as_double = [&](int x, int y) { return static_cast<double>(value_at(x, y)); };
-      detail::replay::fill_layer(drafts_[draft_for(Role::layer, look)].table, size, as_double,
-                                 style);
+      const std::uint32_t draft = draft_for(Role::layer, look);
+      if (!style.constant || draft >= words_->first_frames_looks) {
+        detail::replay::fill_layer(drafts_[draft].table, size, as_double, style);
+      }
       bounds_.include(SketchPoint(style.corner).at);
       bounds_.include(SketchPoint(end).at);
     }
@@ -178,8 +184,15 @@ class Sketch {
   using Role = detail::replay::Role;
   using Draft = detail::replay::Draft;
 
-  Sketch(detail::replay::Vocabulary& words, std::pmr::memory_resource* memory)
-      : words_(&words), drafts_(memory), plots_(memory), caption_(memory), key_(memory) {}
+  Sketch(detail::replay::Vocabulary& words, std::size_t max_agents, std::size_t max_links,
+         std::pmr::memory_resource* memory)
+      : words_(&words),
+        max_agents_(max_agents),
+        max_links_(max_links),
+        drafts_(memory),
+        plots_(memory),
+        caption_(memory),
+        key_(memory) {}
 
   /// A draft has its look's number. Rows tend to come in runs of one look.
   std::uint32_t draft_for(Role role, const Look& look) {
@@ -195,6 +208,9 @@ class Sketch {
       drafts_.emplace_back(static_cast<std::uint32_t>(drafts_.size()),
                            drafts_.get_allocator().resource());
     }
+    const bool tie = role == Role::link || role == Role::interaction || role == Role::target;
+    drafts_[look_].most = std::clamp<std::uint64_t>(tie ? max_links_ : max_agents_, 1, UINT32_MAX);
+    drafts_[look_].size = look.size;
     return look_;
   }
 
@@ -206,41 +222,39 @@ class Sketch {
 
   Mark add_body(Role role, const Look& look, SketchId id, const SketchPoint& position) {
     const std::uint32_t draft = draft_for(role, look);
-    if (!admit(position)) {
-      return {*this, draft, Mark::left_out};
+    const auto row = admit(position) ? drafts_[draft].add_row(id.bits) : std::nullopt;
+    if (row) {
+      drafts_[draft].points.push_back(position.at);
     }
-    drafts_[draft].points.push_back(position.at);
-    return {*this, draft, drafts_[draft].add_row(id.bits)};
+    return {*this, draft, row};
   }
 
   void add_tie(Role role, const Look& look, SketchId from, SketchId to) {
     Draft& draft = drafts_[draft_for(role, look)];
-    draft.set(draft.add_row(from.bits), detail::replay::other, Draft::short_id(to.bits));
+    if (const auto row = draft.add_row(from.bits)) {
+      draft.set(*row, detail::replay::other, Draft::short_id(to.bits));
+    }
   }
 
-  /// Rounds positions to 1/32 of a look's size, and to no more than 1/2048 of the scene.
-  detail::replay::Frame finish(std::size_t max_agents, std::size_t max_links) {
+  detail::replay::Frame finish() {
     for (const Draft& draft : drafts_) {
       bounds_.include_crowd(draft.points);
       bounds_.include_crowd(draft.ends);
     }
     detail::replay::Frame frame(drafts_.get_allocator());
     for (Draft& draft : drafts_) {
-      const Role role = words_->role_of(draft.table.look);
-      const double size = words_->looks[draft.table.look].size;
-      const bool tie = role == Role::link || role == Role::interaction || role == Role::target;
-      const double of_scene = bounds_.extent() / 2048;
       if (draft.table.rows > 0) {
         frame.push_back(std::move(draft.table));
       } else if (!draft.table.ids.empty()) {
-        frame.push_back(draft.finish(tie ? max_links : max_agents,
-                                     size > 0 ? (std::min)(size / 32, of_scene) : of_scene));
+        frame.push_back(draft.finish(bounds_.extent()));
       }
     }
     return frame;
   }
 
   detail::replay::Vocabulary* words_;
+  std::size_t max_agents_;
+  std::size_t max_links_;
   std::pmr::vector<Draft> drafts_;
   std::pmr::vector<std::pair<std::uint32_t, double>> plots_;
   std::pmr::string caption_;

@@ -22,6 +22,8 @@ void save(const std::filesystem::path& path, const throng::RecorderOptions& opti
 /// A red walker crosses a map toward an inn, past a green guard.
 void village(Sketch& sketch, int step) {
   sketch.layer({"warmth"}, {20, 10}, [](int x, int /*y*/) { return 10 * x; }, {.heat = true});
+  const auto gate = [step](int x, int /*y*/) { return x == 10 && step == 0; };
+  sketch.layer({"gate", 0x0000FF}, {20, 10}, gate, {.smooth = false, .constant = true});
   sketch.place({"inn", 0xF5B942, Glyph::cube, 2}, 1, {17, 2}, step / 25, 4).state("name", "Swan");
   sketch.agent({"walker", 0xFF0000, Glyph::cube, 1}, 1, {2 + step / 8.0, 2})
       .state("coins", 123456789 + step)
@@ -72,5 +74,7 @@ int main(int /*argc*/, char** argv) {
   save(folder / "village.html", {.title = "Village", .steps_per_second = 10}, 100, village);
   save(folder / "churn.html", {.max_frames = 100}, 1001, churn);
   save(folder / "names.html", {.title = hostile}, 0, names);
+  save(folder / "empty.html", {}, 3, [](Sketch& /*sketch*/, int /*step*/) {});
+  save(folder / "sample.html", {.max_agents = 3000}, 1, crowd);
   save(folder / "crowd.html", {.title = "Crowd"}, 60, crowd);
 }

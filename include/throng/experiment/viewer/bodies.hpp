@@ -51,7 +51,7 @@ function lighting(camera, cast, order) {
     const at = cellOf(body);
     let shadow = 0;
     for (const offset of around) shadow += clamp((front[at + offset] - depth[body]) / cell - 2, 0, 3);
-    lights[body] = 256 * clamp(0.95 + 0.3 * depth[body] / reach, 0.6, 1) * (1 - 0.018 * shadow);
+    lights[body] = 256 * clamp(0.95 + 0.3 * depth[body] / reach, 0.6, 1) * (1 - 0.024 * shadow);
   }
   return lights;
 }
@@ -61,7 +61,8 @@ function paintLinks(raster, cast, density) {
   for (const {look, pairs} of cast.ties) {
     if (look.hidden || look.role === 'interaction') continue;
     const color = rampOf(look.color)[PLAIN];
-    const alpha = look.opacity * clamp(8 / Math.sqrt(pairs.length), 0.14, 0.6);
+    const ink = pairs.reduce((sum, [a, b]) => sum + Math.abs(x[a] - x[b]) + Math.abs(y[a] - y[b]), 1);
+    const alpha = look.opacity * clamp(90 / Math.sqrt(ink), 0.1, 0.6);
     for (const [from, to] of pairs) {
       if (!cast.isShown(from) || !cast.isShown(to)) continue;
       raster.line(x[from] * density, y[from] * density, x[to] * density, y[to] * density, color,
@@ -104,7 +105,7 @@ function paintAgents(raster, camera, cast, density) {
   const {groups, groupOf, headings} = cast;
   const [[ax, ay, az], [bx, by, bz]] = [camera.right, camera.up];
   for (const group of groups) {
-    const glow = group.table.rows <= 400 && group.look.glyph !== 'cube' && group.radius < 30;
+    const glow = cast.count <= 1000 && group.look.glyph !== 'cube' && group.radius < 30;
     group.sheet = SpriteSheet.of(group.look, group.radius * density, camera, glow);
     group.ramp = rampOf(group.look.color);
   }

@@ -31,7 +31,8 @@ class Camera {
 
   reset() {
     const radians = this.solid ? Math.PI / 180 : 0;
-    Object.assign(this, {yaw: 0, pitch: 0, zoom: 1, shift: [0, 0, 0]});
+    Object.assign(this, {yaw: 0, pitch: 0, zoom: this.recording.zoom > 0 ? this.recording.zoom : 1,
+                         shift: [0, 0, 0]});
     this.orbit(this.recording.yaw * radians, this.recording.pitch * radians);
     this.home = {right: this.right, up: this.up};
   }
@@ -82,7 +83,7 @@ class Camera {
     // A crowd fills something between its box and the ellipsoid inside it.
     const extent = direction => {
       const parts = AXES.map(axis => Math.abs(direction[axis]) * half[axis]);
-      return 0.6 * (parts[0] + parts[1] + parts[2]) + 0.4 * Math.hypot(...parts);
+      return 0.7 * (parts[0] + parts[1] + parts[2]) + 0.3 * Math.hypot(...parts);
     };
     const fit = Math.min(width / extent(this.home.right), height / extent(this.home.up));
     this.scale = this.zoom * 0.47 * (Number.isFinite(fit) ? fit : height / this.reach);

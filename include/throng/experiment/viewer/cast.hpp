@@ -10,7 +10,10 @@ inline constexpr std::string_view cast = R"js(
 class Cast {
   constructor(recording, index, span) {
     Object.assign(this, {recording, index, span, frame: recording.frames[index]});
-    this.tables = recording.tables(index);
+    const constant = [...recording.tables(0)].filter(
+        ([look, table]) => look.role === 'layer' && layerFacts(table).constant);
+    this.tables = new Map([...constant, ...recording.tables(index)].sort(
+        ([a], [b]) => a.number - b.number));
     this.groups = [];
     this.count = 0;
     for (const table of this.withRole('agent', 'place')) {
@@ -109,8 +112,8 @@ class Cast {
       this.depth[body] = cx * x + cy * y + cz * z + c;
     }
     for (const group of this.groups) {
-      const size = group.look.size > 0 ? group.look.size : camera.usualSize;
-      group.radius = clamp(size * camera.scale / 2, group.look.glyph === 'arrow' ? 2.5 : 1, 160);
+      group.size = group.table.notes[0] > 0 ? group.table.notes[0] : camera.usualSize;
+      group.radius = clamp(group.size * camera.scale / 2, group.look.glyph === 'arrow' ? 2.5 : 1, 160);
     }
   }
 

@@ -4,7 +4,7 @@
 
 namespace throng::detail::viewer {
 
-/// What lies over the agents: interactions, the names of places, and the selection.
+/// Marks on agents and places: interactions, names, and the selection.
 inline constexpr std::string_view gizmos = R"js(
 function traceRing(context, cast, body, gap) {
   const radius = 1.15 * cast.radiusOf(body) + gap;
@@ -24,7 +24,7 @@ function traceTie(context, {x, y}, from, to, gap) {
 function drawInteractions(context, cast) {
   for (const {look, pairs} of cast.ties) {
     if (look.role !== 'interaction' || look.hidden) continue;
-    context.strokeStyle = css(look.color, look.opacity * clamp(12 / Math.sqrt(pairs.length), 0.3, 1));
+    context.strokeStyle = css(look.color, look.opacity * clamp(14 / Math.sqrt(pairs.length), 0.3, 1));
     context.lineWidth = pairs.length > 150 ? 1 : 1.4;
     for (const [source, target] of pairs) {
       if (!cast.isShown(source)) continue;
@@ -35,20 +35,24 @@ function drawInteractions(context, cast) {
   }
 }
 
-/** Names and head counts, for places that are large enough on the screen. */
+/** Names and head counts, for places that are few or large on the screen, and have room. */
 function drawLabels(context, camera, cast) {
   const {recording} = cast;
   const named = recording.states.indexOf('name');
+  const few = cast.withRole('place').reduce((sum, table) => sum + table.rows, 0) <= 24;
+  const written = [];
   Object.assign(context, {font: '600 10px system-ui, Helvetica, Arial, sans-serif', lineWidth: 3,
                           lineJoin: 'round', textAlign: 'center', textBaseline: 'top',
                           fillStyle: '#e8ecf4', strokeStyle: '#0b0f17c0'});
   for (const {table, look, first, radius} of cast.groups) {
-    if (look.role !== 'place' || look.hidden || (radius < 16 && table.rows > 12)) continue;
+    if (look.role !== 'place' || look.hidden || (radius < 18 && !few)) continue;
     const names = named < 0 ? undefined : table.codes(COLUMN.firstState + named);
     const [occupancy, capacity] = [table.codes(COLUMN.occupancy), table.codes(COLUMN.capacity)];
     for (let row = 0; row < table.rows; row++) {
       const [x, y] = [cast.x[first + row], cast.y[first + row] + radius + 3];
       if (x < 0 || y < 0 || x > camera.width || y > camera.height) continue;
+      if (written.some(other => Math.abs(other.x - x) < 36 && Math.abs(other.y - y) < 11)) continue;
+      written.push({x, y});
       const count = capacity[row] > 0 ? `${occupancy[row]}/${capacity[row]}` : '';
       const label = `${recording.stateOf(names?.[row] ?? 0) ?? ''} ${count}`.trim();
       context.strokeText(label, x, y);
@@ -75,8 +79,7 @@ function drawSelection(context, cast, body) {
   }
 }
 
-function drawGizmos(context, camera, cast, selected) {
-  drawInteractions(context, cast);
+function drawOverlay(context, camera, cast, selected) {
   drawLabels(context, camera, cast);
   if (selected >= 0) drawSelection(context, cast, selected);
 }

@@ -6,7 +6,7 @@ namespace throng::detail::viewer {
 
 /// What lies under the agents: the floor and its shadow, heat maps, scenery and places.
 inline constexpr std::string_view ground = R"js(
-const HEAT = [0x141a38, 0x4e2a7c, 0xb03e70, 0xf08646, 0xfceca0];
+const HEAT = [0x1c2250, 0x4e2a7c, 0xb03e70, 0xf08646, 0xfceca0];
 
 function makeCanvas(width, height) {
   return Object.assign(document.createElement('canvas'), {width, height});
@@ -20,8 +20,8 @@ function pictureOf(pixels, width, canvas = makeCanvas(width, pixels.length / wid
 }
 
 function layerFacts(table) {
-  const [width, height, x, y, cell, low, high, logarithmic, heat, smooth] = table.notes;
-  return {width, height, x, y, cell, low, high, logarithmic, heat, smooth};
+  const [width, height, x, y, cell, low, high, logarithmic, heat, smooth, constant] = table.notes;
+  return {width, height, x, y, cell, low, high, logarithmic, heat, smooth, constant};
 }
 
 function layerPalette(look, heat) {
@@ -79,8 +79,8 @@ function drawFloor(context, camera, cast, share) {
   const cell = 2 * radius / side;
   const cover = new Float32Array(side * side);
   const axis = south[1] === 0 ? 2 : 1;
-  for (const {look, first, end} of cast.groups) {
-    const area = look.hidden ? 0 : look.opacity * ((look.size || camera.usualSize) / cell) ** 2;
+  for (const {look, first, end, size} of cast.groups) {
+    const area = look.hidden ? 0 : look.opacity * (size / cell) ** 2;
     for (let at = 3 * first; at < 3 * end; at += 3) {
       const x = (cast.starts[at] + share * cast.moves[at] - corner[0]) / cell;
       const y = (cast.starts[at + axis] + share * cast.moves[at + axis] - corner[axis]) *
@@ -122,7 +122,7 @@ function drawLines(context, camera, table) {
     context.lineTo(...camera.project(ends.subarray(at, at + 3)));
   }
   context.strokeStyle = css(table.look.color, table.look.opacity);
-  context.lineWidth = Math.max(table.look.size * camera.scale, 1);
+  context.lineWidth = Math.max(table.notes[0] * camera.scale, 1);
   context.stroke();
 }
 
@@ -137,7 +137,7 @@ function drawPlaces(context, camera, cast, {table, look, first, radius, tints}) 
     if (left > camera.width || top > camera.height || Math.min(left, top) < -2 * radius) continue;
     const color = tints?.[row] ? tints[row] - 1 : look.color;
     const share = capacity[row] > 0 ? clamp(occupancy[row] / capacity[row], 0, 1) : 0;
-    context.fillStyle = css(color, look.opacity * (radius < 4 ? 0.35 + 0.65 * share : 0.25 + 0.2 * share));
+    context.fillStyle = css(color, look.opacity * (radius < 4 ? 0.35 + 0.65 * share : 0.14 + 0.12 * share));
     if (radius < 4) {
       context.fillRect(left, top, 2 * radius, 2 * radius);
       continue;

@@ -14,19 +14,19 @@ inline constexpr std::string_view markup = R"html(<!doctype html>
 <title>Replay</title>
 <style>
   :root { color-scheme: dark; --dim: #8c96aa; --line: #242c3d; --accent: #f5b942; }
-  * { box-sizing: border-box; }
+  * { box-sizing: border-box; scrollbar-width: thin; scrollbar-color: #38435a transparent; }
   [hidden] { display: none !important; }
   body {
     margin: 0; height: 100vh; overflow: hidden; background: #0b0f17; color: #e8ecf4;
     font: 13px/1.4 system-ui, "Segoe UI", Helvetica, Arial, sans-serif;
-    display: grid; grid-template: minmax(0, 1fr) auto / minmax(0, 1fr) 250px;
+    display: grid; grid-template: minmax(0, 1fr) auto / minmax(0, 1fr) 264px;
   }
   button, select { font: inherit; color: inherit; cursor: pointer; }
   #stage { position: relative; cursor: grab; touch-action: none; }
   #stage canvas { position: absolute; width: 100%; height: 100%; }
   #notice { position: absolute; margin: 12px; color: #ff8a80; }
   aside {
-    grid-area: 1 / 2 / 3; display: flex; flex-direction: column; gap: 10px; padding: 16px 14px 10px;
+    grid-area: 1 / 2 / 3; display: flex; flex-direction: column; gap: 10px; padding: 16px 12px 10px;
     background: #121824; border-left: 1px solid var(--line); overflow-wrap: anywhere;
   }
   h1 { margin: 0; font-size: 19px; line-height: 1.2; }
@@ -46,6 +46,10 @@ inline constexpr std::string_view markup = R"html(<!doctype html>
     display: flex; align-items: center; gap: 8px; width: 100%; padding: 1px 2px; border: 0;
     background: none; text-align: left;
   }
+  #legend.long { display: grid; grid-template-columns: 1fr 1fr; align-content: start; gap: 0 6px;
+                 font-size: 11px; }
+  #legend.long :is(h3, .wide) { grid-column: span 2; }
+  #legend.long button { gap: 4px; }
   #legend button:hover { background: #1a2232; }
   #legend [aria-pressed=false] { opacity: .35; }
   #legend canvas { flex: none; width: 16px; height: 16px; }
@@ -77,7 +81,7 @@ inline constexpr std::string_view markup = R"html(<!doctype html>
   }
 </style>
 <main id="stage">
-  <canvas id="ground"></canvas><canvas id="bodies"></canvas><canvas id="gizmos"></canvas>
+  <canvas id="ground"></canvas><canvas id="bodies"></canvas><canvas id="overlay"></canvas>
   <p id="notice" role="alert"></p>
 </main>
 <footer>

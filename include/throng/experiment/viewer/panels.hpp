@@ -61,6 +61,7 @@ class Legend {
     this.counts = new Map();
     const headings = {Agents: ['agent'], Places: ['place'], Interactions: ['interaction'],
                       Lines: ['link', 'target', 'line'], Layers: ['layer'], Timeline: ['plot']};
+    byId('legend').classList.toggle('long', recording.looks.length > 18);
     byId('legend').replaceChildren(...Object.entries(headings).flatMap(([heading, roles]) => {
       const looks = recording.looks.filter(look => roles.includes(look.role));
       const entries = looks.map(look => this.entry(recording, look, camera, onToggle));
@@ -73,6 +74,7 @@ class Legend {
     const layer = look.role === 'layer' && recording.tables(0).get(look);
     button.append(swatchOf({...look, heat: layer && layerFacts(layer).heat}, camera),
                   element('span', look.name), count);
+    button.classList.toggle('wide', look.name.length > 11);
     button.setAttribute('aria-pressed', !look.hidden);
     button.onclick = () => {
       look.hidden = !look.hidden;

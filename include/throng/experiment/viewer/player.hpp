@@ -27,7 +27,7 @@ class Player {
     this.open(clamp(Math.floor(number('scene', 0)), 0, this.recordings.length - 1));
     this.play(!address.has('step'));
     this.seek(number('step', 0));
-    this.camera.zoom = clamp(number('zoom', 1), 0.2, 200);
+    this.camera.zoom = clamp(number('zoom', this.camera.zoom), 0.2, 200);
     if (this.camera.solid) this.camera.orbit(number('yaw', 0) * Math.PI / 180, 0);
     if (address.has('agent')) this.selection = {role: 'agent', id: number('agent', 0)};
   }
@@ -166,10 +166,12 @@ class Player {
     cast.project(camera, share);
     const selected = selection?.role ? cast.find(selection.role, selection.id) : -1;
 
-    drawGround(prepare(byId('ground'), devicePixelRatio), camera, cast, share);
+    const ground = prepare(byId('ground'), devicePixelRatio);
+    drawGround(ground, camera, cast, share);
+    drawInteractions(ground, cast);
     prepare(byId('bodies'), devicePixelRatio * (this.playing ? this.sharpness : 1));
     paintBodies(this.raster, camera, cast, share);
-    drawGizmos(prepare(byId('gizmos'), devicePixelRatio), camera, cast, selected);
+    drawOverlay(prepare(byId('overlay'), devicePixelRatio), camera, cast, selected);
     byId('scrub').value = this.step;
     setText(byId('clock'), `step ${format(Math.floor(this.step))} / ${format(recording.lastStep)}`);
     if (this.inspected !== cast) this.updatePanels(cast, selected);

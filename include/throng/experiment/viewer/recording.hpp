@@ -137,8 +137,8 @@ class Recording {
     }
     if (json.frames.length === 0) throw new Error('it has no frames');
     Object.assign(this, json);
-    for (const look of this.looks) {
-      Object.assign(look, {role: ROLES[look.role], glyph: GLYPHS[look.glyph],
+    for (const [number, look] of this.looks.entries()) {
+      Object.assign(look, {number, role: ROLES[look.role], glyph: GLYPHS[look.glyph],
                            opacity: clamp(look.opacity, 0, 1), trail: clamp(look.trail, 0, 24)});
     }
     for (const frame of this.frames) {

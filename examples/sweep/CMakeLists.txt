@@ -1,0 +1,2 @@
+throng_add_example(sweep)
+target_sources(sweep PRIVATE ../pursuit/chase.cpp ../pursuit/maps.cpp)

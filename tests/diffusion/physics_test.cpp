@@ -189,6 +189,18 @@ TEST_CASE("Gray-Scott follows its equations, and grows one pattern at every SIMD
   CHECK(*field.value({34, 30}, 1) ==
         doctest::Approx(v(30, 34) + 0.1 * laplacian(v) + reaction - 0.097 * v(30, 34)));
 
+  // The same equation and rule on plain numbers give the same bits.
+  const auto plain_cell = [](const Reactor::Array& a, float diffusion) {
+    FieldCell<float, 4> cell{a(30, 34), {a(30, 33), a(30, 35), a(29, 34), a(31, 34)}, 0, 1, 0};
+    cell.flow = diffusion * detail::imbalance(cell, 4.0F, 0.0F);
+    return cell;
+  };
+  auto plain_u = plain_cell(u, 0.2F);
+  auto plain_v = plain_cell(v, 0.1F);
+  field.rule()(plain_u, plain_v);
+  CHECK(*field.value({34, 30}, 0) == plain_u.next);
+  CHECK(*field.value({34, 30}, 1) == plain_v.next);
+
   field.step(5949);
   const double covered = (*field.values(1) > 0.2F).cast<double>().mean();
   CHECK(covered > 0.25);

@@ -22,7 +22,7 @@ struct GridBox {
 };
 
 /// Knows which tiles a pass must compute. Skipping is exact: if the last update changed nothing in
-/// a tile or in those that touch it, no fewer than `tile` further updates can change it. A tile is
+/// a tile or in those that touch it, it takes over `tile` more updates to change it. A tile is
 /// computed once more after that, which leaves the same values in both of the sweep's planes.
 class Activity {
  public:

@@ -7,6 +7,7 @@
 #include <memory_resource>
 #include <numbers>
 #include <span>
+#include <utility>
 #include <throng/core/id.hpp>
 #include <throng/core/math.hpp>
 #include <throng/core/result.hpp>
@@ -146,7 +147,7 @@ class ScentScene {
         ids_(memory),
         goals_(memory),
         touched_(memory) {
-    touched_.reserve(map_.walls().size() / 16 + 64);
+    touched_.reserve(most_touched());
   }
 
   /// How many times scent halves in each cell of a corridor.
@@ -228,9 +229,11 @@ class ScentScene {
            map_.open({from.x(), to.y()}) && map_.open({to.x(), from.y()});
   }
 
+  [[nodiscard]] std::size_t most_touched() const { return map_.walls().size() / 16 + 64; }
+
   void touch(const Vec2i& cell) {
     flood_due_ = true;
-    all_touched_ |= touched_.size() == touched_.capacity();
+    all_touched_ |= touched_.size() == most_touched();
     if (!all_touched_) {
       touched_.push_back(cell);
     }

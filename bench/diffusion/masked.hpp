@@ -55,7 +55,8 @@ struct Masked {
     int taken = steps;
     for (auto _ : state) {
       advance();
-      if ((taken += steps) >= 256) {
+      taken += steps;
+      if (taken >= 256) {
         state.PauseTiming();
         reset();
         taken = 0;

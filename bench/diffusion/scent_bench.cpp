@@ -64,6 +64,7 @@ void time_dijkstra(benchmark::State& state, const Arena& arena) {
   const std::vector<int> blank = arena.bordered();
   std::vector<int> marks = blank;
   std::vector<int> costs;
+  costs.reserve(blank.size());
   const int stride = arena.stride();
   for (int at = 0; at < std::ssize(blank); ++at) {
     costs.push_back(terrain_cost({at % stride - 1, at / stride - 1}));

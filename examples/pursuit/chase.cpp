@@ -76,8 +76,8 @@ int Chase::claim(const Trail& sources, std::vector<int>& times, const std::vecto
   for (const Vec2i& source : sources) {
     reach(source, 0);
   }
-  for (std::size_t next = 0; next < queue_.size(); ++next) {
-    const Vec2i cell = queue_[next];
+  for (std::size_t next = 0; next < queue_.size();) {
+    const Vec2i cell = queue_[next++];
     for_each_move(map, cell, [&](const Vec2i& to) { reach(to, times[map.index(cell)] + 1); });
   }
   return static_cast<int>(queue_.size());

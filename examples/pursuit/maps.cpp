@@ -57,8 +57,8 @@ std::vector<Vec2i> largest_area(const GridMap& map) {
     for (int x = 0; x < map.size().x(); ++x) {
       area.clear();
       take({x, y});
-      for (std::size_t next = 0; next < area.size(); ++next) {
-        for_each_move(map, Vec2i(area[next]), take);
+      for (std::size_t next = 0; next < area.size();) {
+        for_each_move(map, Vec2i(area[next++]), take);
       }
       if (area.size() > largest.size()) {
         largest.swap(area);

@@ -30,7 +30,7 @@ TEST_CASE("on any map every reachable start arrives, cutting no corner, and the 
     const Vec2i size(random.between(1, 40), random.between(1, 40));
     const GridMap map = test::random_map(size, random.below(size.prod() / 2 + 1), 1, random);
     const auto cells = test::open_cells(map);
-    const Vec2i goal = cells[random.below(cells.size())];
+    const Vec2i& goal = cells[random.below(cells.size())];
     Scent scent = test::scent_to(map, goal);
     check_every_start(scent, goal);
 

@@ -24,12 +24,12 @@ struct GridBox {
 /// Knows which tiles a pass must compute. Skipping is exact: if the last update changed nothing in
 /// a tile or in those that touch it, it takes over `tile` more updates to change it. A tile is
 /// computed once more after that, which leaves the same values in both of the sweep's planes.
-class Activity {
+class TileActivity {
  public:
   /// A tile's side. The last on each axis also takes what is left over.
   static constexpr int tile = 32;
 
-  Activity(const GridLayout& layout, std::pmr::memory_resource* memory)
+  TileActivity(const GridLayout& layout, std::pmr::memory_resource* memory)
       : layout_(layout), changed_(memory), needed_(memory), awake_(memory) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
       tiles_[axis] = (std::max)(layout.extent[axis] / tile, 1);

@@ -147,7 +147,7 @@ class Field {
     auto& marks = layers_[static_cast<std::size_t>(layer)].marks;
     for (int line = 0; line < expression.rows(); ++line) {
       for (detail::GridSite site = start_of(line); site[0] < size_[0]; ++site[0]) {
-        detail::Mark<T> mark = marks.at(layout().index(site));
+        detail::CellMark<T> mark = marks.at(layout().index(site));
         mark.lambda = expression(line, site[0]);
         marks.set(layout(), site, mark);
       }
@@ -363,12 +363,12 @@ class Field {
       return;
     }
     if (edit.action >= Action::pin) {
-      const detail::Mark<T> old = layers_[layer].marks.at(at);
+      const detail::CellMark<T> old = layers_[layer].marks.at(at);
       layers_[layer].marks.set(
           layout(), site,
           edit.action == Action::lambda
-              ? detail::Mark<T>{edit.value, old.feed, old.pinned}
-              : detail::Mark<T>{old.lambda, edit.value, edit.action == Action::pin});
+              ? detail::CellMark<T>{edit.value, old.feed, old.pinned}
+              : detail::CellMark<T>{old.lambda, edit.value, edit.action == Action::pin});
     }
     sweep_.front(layer)[at] = links_.open(at) ? value : 0;
     sweep_.wake(layer, site);
@@ -404,8 +404,8 @@ class Field {
   Rule rule_;
   Cell size_ = Cell::Zero();
   std::array<Edge, dim> edges_{};
-  detail::Sweep<T, dim, Rule::layers> sweep_;
-  detail::Links<S> links_;
+  detail::GridSweep<T, dim, Rule::layers> sweep_;
+  detail::GridLinks<S> links_;
   detail::LineBuffer<detail::FieldLayer<T>> layers_;
   detail::LineBuffer<Edit> waiting_;
 };

@@ -20,7 +20,7 @@ namespace throng::detail {
 template <class T>
 struct FieldLayer {
   LayerOptions options;
-  Marks<T> marks;
+  CellMarks<T> marks;
 
   [[nodiscard]] T negligible() const {
     return static_cast<T>((std::max)(options.negligible, sizeof(T) == 4 ? 0x1p-80 : 0x1p-900));
@@ -34,7 +34,7 @@ class FieldKernel {
  public:
   int substeps = 1;
 
-  FieldKernel(const Rule& rule, const Links<S>& links, const FieldLayer<T>* layers)
+  FieldKernel(const Rule& rule, const GridLinks<S>& links, const FieldLayer<T>* layers)
       : rule_(rule),
         links_(links.first()),
         more_links_(links.more()),
@@ -82,7 +82,7 @@ class FieldKernel {
     T diffusion;
     T decay;
     T negligible;
-    const Marks<T>* marks;
+    const CellMarks<T>* marks;
     const std::uint32_t* marks_in_line;
   };
 

@@ -19,9 +19,9 @@
 
 namespace throng::detail {
 
-class Flood {
+class ScentFlood {
  public:
-  explicit Flood(std::pmr::memory_resource* memory)
+  explicit ScentFlood(std::pmr::memory_resource* memory)
       : cells_(memory), below_(memory), tops_(memory) {}
 
   /// The medium's seeds must be strongest first.

@@ -164,7 +164,8 @@ struct GridLayout {
     return line_number * stride + static_cast<std::size_t>(margin + x);
   }
   [[nodiscard]] std::size_t index(GridSite site) const {
-    return index(static_cast<std::size_t>(1 + site[2] * extent[1] + site[1]), site[0]);
+    const int line_number = 1 + site[2] * extent[1] + site[1];
+    return index(static_cast<std::size_t>(line_number), site[0]);
   }
 
   [[nodiscard]] GridSite site(std::size_t at) const {

@@ -26,7 +26,7 @@ constexpr bool is_valid(Wall wall) { return wall >= Wall::absorb && wall <= Wall
 /// Walls and edges, reduced to what a kernel needs: how many of its neighbors each open cell
 /// exchanges with. A wall has its negative `Wall` value in place of a count.
 template <Stencil S>
-class Links {
+class GridLinks {
  public:
   /// The place that a neighbor's offset leads to.
   struct Neighbor {
@@ -35,7 +35,7 @@ class Links {
     bool inside;
   };
 
-  explicit Links(std::pmr::memory_resource* memory) : counts_(memory) {}
+  explicit GridLinks(std::pmr::memory_resource* memory) : counts_(memory) {}
 
   void reset(const GridLayout& layout) {
     layout_ = layout;

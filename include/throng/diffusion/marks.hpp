@@ -11,32 +11,33 @@ namespace throng::detail {
 
 /// What sets one cell of a layer apart.
 template <class T>
-struct Mark {
+struct CellMark {
   T lambda = 1;
   T feed = 0;  ///< Added in each step, or if pinned the value held.
   bool pinned = false;
 
-  friend bool operator==(const Mark&, const Mark&) = default;
+  friend bool operator==(const CellMark&, const CellMark&) = default;
   void serialize(auto& archive) { archive(lambda, feed, pinned); }
 };
 
 /// The marks of a layer, as planes that exist from the first mark on. Kernels read them only for
 /// lines that have one.
 template <class T>
-struct Marks {
+struct CellMarks {
   LineBuffer<T> lambda;
   LineBuffer<T> feed;
   LineBuffer<std::int8_t> pinned;
   LineBuffer<std::uint32_t> in_line;
 
-  Marks(const GridLayout& layout, std::pmr::memory_resource* memory)
+  CellMarks(const GridLayout& layout, std::pmr::memory_resource* memory)
       : lambda(memory), feed(memory), pinned(memory), in_line(layout.lines() + 2, 0, memory) {}
 
-  [[nodiscard]] Mark<T> at(std::size_t index) const {
-    return lambda.empty() ? Mark<T>{} : Mark<T>{lambda[index], feed[index], pinned[index] != 0};
+  [[nodiscard]] CellMark<T> at(std::size_t index) const {
+    return lambda.empty() ? CellMark<T>{}
+                          : CellMark<T>{lambda[index], feed[index], pinned[index] != 0};
   }
 
-  void set(const GridLayout& layout, GridSite site, const Mark<T>& mark) {
+  void set(const GridLayout& layout, GridSite site, const CellMark<T>& mark) {
     const std::size_t index = layout.index(site);
     if (mark == at(index)) {
       return;
@@ -47,8 +48,8 @@ struct Marks {
       pinned.assign(layout.plane_size(), 0);
     }
     const std::size_t line = layout.line(site[1], site[2]);
-    in_line[line] += mark == Mark<T>{} ? 0U : 1U;
-    in_line[line] -= at(index) == Mark<T>{} ? 0U : 1U;
+    in_line[line] += mark == CellMark<T>{} ? 0U : 1U;
+    in_line[line] -= at(index) == CellMark<T>{} ? 0U : 1U;
     lambda[index] = mark.lambda;
     feed[index] = mark.feed;
     pinned[index] = mark.pinned ? 1 : 0;
@@ -71,7 +72,7 @@ struct Marks {
         }
       } else {
         for (std::int32_t x = 0; left > 0; ++x) {
-          if (const Mark<T> mark = at(layout.index(line, x)); mark != Mark<T>{}) {
+          if (const CellMark<T> mark = at(layout.index(line, x)); mark != CellMark<T>{}) {
             archive(x, mark);
             --left;
           }
@@ -83,7 +84,7 @@ struct Marks {
  private:
   void load_one(auto& archive, const GridLayout& layout, std::size_t line) {
     std::int32_t x = 0;
-    Mark<T> mark;
+    CellMark<T> mark;
     archive(x, mark);
     if (archive.require(x >= 0 && x < layout.extent[0] && mark.lambda >= 0 &&
                             mark.lambda <= T{max_field_lambda} &&

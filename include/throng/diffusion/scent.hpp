@@ -70,7 +70,7 @@ class Scent : public detail::ScentScene {
   /// next `update` a flood.
   Result<ScentMove> climb(const Vec2i& from) {
     THRONG_TRY(detail::require_in_grid(from, map().size()));
-    const ScentMove move = best_move<true>(from);
+    ScentMove move = best_move<true>(from);
     note(move.outcome == Climb::stuck);
     return move;
   }
@@ -315,8 +315,8 @@ class Scent : public detail::ScentScene {
   }
 
   detail::ScentMedium medium_;
-  detail::Sweep<std::uint32_t, 2, 1> sweep_;
-  detail::Flood flood_;
+  detail::GridSweep<std::uint32_t, 2, 1> sweep_;
+  detail::ScentFlood flood_;
   bool flooding_ = false;
 };
 

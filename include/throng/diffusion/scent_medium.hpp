@@ -29,7 +29,7 @@ struct ScentMedium {
   static constexpr std::int32_t most_gain = wide::to_factor(0.95);
 
   GridLayout layout;
-  Links<Square4> links;
+  GridLinks<Square4> links;
   LineBuffer<std::uint32_t> gains;  ///< A plane of wide factors.
   LineBuffer<ScentSeed> seeds;
   float diffusion = 0;

@@ -16,9 +16,9 @@ namespace throng::detail {
 /// Holds a grid's values and steps them. Layers are updated in groups of `Layers`. A pass reads the
 /// front planes, writes the back ones several updates later, and ends by swapping the two.
 template <class T, int Dim, std::size_t Layers>
-class Sweep {
+class GridSweep {
  public:
-  explicit Sweep(const Context& context)
+  explicit GridSweep(const Context& context)
       : context_(context),
         planes_(context.memory),
         scratch_(context.memory),
@@ -32,11 +32,11 @@ class Sweep {
     pitch_ = layout.plane_size();
     pitch_ += pitch_ < 4 * page ? 0 : (page + page / 2 - pitch_ % page) % page;
     planes_.assign(lead + 2 * layers * pitch_, 0);
-    activity_.assign(layers / Layers, Activity(layout, context_.memory));
+    activity_.assign(layers / Layers, TileActivity(layout, context_.memory));
     tasks_.reserve(activity_.size() * activity_[0].size());
     for (int depth = 2; depth <= deepest(); ++depth) {
       const auto side = [&](std::size_t axis) {
-        return (std::min)((largest_box(depth)[axis] + 1) * Activity::tile, layout.extent[axis]);
+        return (std::min)((largest_box(depth)[axis] + 1) * TileActivity::tile, layout.extent[axis]);
       };
       scratch_each_ = (std::max)(scratch_each_, Wave::scratch_size(side(0), side(1), depth));
     }
@@ -116,10 +116,10 @@ class Sweep {
   /// cache, and are tall so that little is computed twice.
   [[nodiscard]] static GridSite largest_box(int depth) {
     if (depth == 1) {
-      return {max_grid_side / Activity::tile, 1, Dim == 2 ? 2 : 1};
+      return {max_grid_side / TileActivity::tile, 1, Dim == 2 ? 2 : 1};
     }
     const int ring_bytes = (depth > 8 ? 384 : 128) * 1024;
-    const int bytes_a_tile = 2 * (depth + 1) * int{Layers * sizeof(T)} * Activity::tile;
+    const int bytes_a_tile = 2 * (depth + 1) * int{Layers * sizeof(T)} * TileActivity::tile;
     return {(std::max)(ring_bytes / bytes_a_tile, 4), 1, (std::min)(depth, Wave::max_slice_tiles)};
   }
 
@@ -130,7 +130,7 @@ class Sweep {
       return {(std::min)(most[0], 32), 1, Dim == 2 ? 2 : 1};
     }
     const int share =
-        layout_.extent[2] / Activity::tile / static_cast<int>(context_.executor.workers());
+        layout_.extent[2] / TileActivity::tile / static_cast<int>(context_.executor.workers());
     return {most[0], most[1], (std::min)(most[2], (std::max)(share, 2))};
   }
 
@@ -179,7 +179,7 @@ class Sweep {
   GridLayout layout_;
   LineBuffer<T> planes_;
   LineBuffer<T> scratch_;
-  LineBuffer<Activity> activity_;  ///< Of each group.
+  LineBuffer<TileActivity> activity_;  ///< Of each group.
   LineBuffer<Task> tasks_;
   std::size_t pitch_ = 0;
   std::size_t front_ = 0;

@@ -119,7 +119,7 @@ class Wavefront {
 
   /// `kernel(isa, job)` updates a line.
   template <class Isa, class Kernel>
-  THRONG_KERNEL void run(Isa isa, const Kernel& kernel, Activity& activity) {
+  THRONG_KERNEL void run(Isa isa, const Kernel& kernel, TileActivity& activity) {
     const int first = box_.low[2] - (depth_ - 1);
     const int lowest = low(2, 1);
     const int highest = high(2, 1) - 1;
@@ -253,7 +253,7 @@ class Wavefront {
   /// its other lines are not compared.
   template <class Isa>
   THRONG_KERNEL void note_changes(Isa isa, const LineJob<T>& job, GridSite start,
-                                  Activity& activity) {
+                                  TileActivity& activity) {
     std::uint8_t* const flags = activity.changed(start);
     if (flags == all_flagged_) {
       return;
@@ -299,7 +299,7 @@ class Wavefront {
   std::size_t count_ = 0;  ///< and how long they are.
   std::size_t prefetch_share_ = 0;
   T* rings_[2][2 * (max_depth + 1)];
-  std::uint32_t first_lines_[(max_slice_tiles + 1) * Activity::tile + 2 * max_depth + 2];
+  std::uint32_t first_lines_[(max_slice_tiles + 1) * TileActivity::tile + 2 * max_depth + 2];
   const std::uint8_t* all_flagged_ = nullptr;
 };
 

@@ -59,10 +59,9 @@ enum class Cache : std::uint8_t { first = 3, second = 2 };
 template <Cache Into = Cache::first, class T>
 void prefetch([[maybe_unused]] const T* array, [[maybe_unused]] std::size_t index) {
 #ifdef __GNUC__
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(array) + index * sizeof(T);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved past its array
-  __builtin_prefetch(
-      reinterpret_cast<T*>(reinterpret_cast<std::uintptr_t>(array) + index * sizeof(T)), 0,
-      static_cast<int>(Into));
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, static_cast<int>(Into));
 #endif
 }
 

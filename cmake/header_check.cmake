@@ -3,8 +3,8 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/inclu
   ${PROJECT_SOURCE_DIR}/include/*.hpp)
 add_library(header_check OBJECT)
 
-set(adapters assimp tbb openmp)
-set(libraries assimp::assimp TBB::tbb OpenMP::OpenMP_CXX)
+set(adapters assimp mpi tbb openmp)
+set(libraries assimp::assimp MPI::MPI_CXX TBB::tbb OpenMP::OpenMP_CXX)
 foreach(adapter library IN ZIP_LISTS adapters libraries)
   if(TARGET ${library})
     target_link_libraries(header_check PRIVATE ${library})

@@ -18,6 +18,8 @@ endif()
 
 throng_find_peer(lemon lemon/network_simplex.h LIBRARIES lemon)
 find_package(assimp QUIET)
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
 find_package(TBB QUIET)
 find_package(OpenMP QUIET COMPONENTS CXX)
 

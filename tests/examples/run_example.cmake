@@ -5,7 +5,6 @@ if(NEEDS AND NOT EXISTS ${NEEDS})
   message("skipped: no public data at ${NEEDS}")
   return()
 endif()
-file(REMOVE_RECURSE ${OUT})
 
 if(REFUSES)
   execute_process(COMMAND ${PROGRAM} ${ARGS} --out ${OUT}
@@ -17,6 +16,7 @@ if(REFUSES)
 endif()
 
 foreach(threads 1 2)
+  file(REMOVE_RECURSE ${OUT})
   execute_process(COMMAND ${PROGRAM} ${ARGS} --threads ${threads} --out ${OUT}
     OUTPUT_VARIABLE summary COMMAND_ERROR_IS_FATAL ANY)
   message("${summary}")

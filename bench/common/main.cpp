@@ -44,6 +44,9 @@ class RatioReporter : public benchmark::ConsoleReporter {
 
   /// Returns false if any contender's answer differs from ours.
   [[nodiscard]] bool print_table() const {
+    if (cases_.empty()) {
+      return true;
+    }
     bool agreed = true;
     std::printf("\n| %-52s | %10s | %-26s | %10s | %8s |\n|---|--:|---|--:|--:|\n", "case",
                 "throng ms", "against", "its ms", "ratio");
@@ -93,6 +96,6 @@ int main(int argc, char** argv) {
   }
   benchmark::AddCustomContext("SIMD level", std::string(name_of(throng::supported_simd_level())));
   RatioReporter reporter;
-  const bool ran = benchmark::RunSpecifiedBenchmarks(&reporter) > 0;
-  return !ran || reporter.print_table() ? 0 : 1;
+  benchmark::RunSpecifiedBenchmarks(&reporter);
+  return reporter.print_table() ? 0 : 1;
 }

@@ -125,11 +125,15 @@ TEST_CASE("the last step has one row, by either loop") {
     std::size_t measured = 0;
     CHECK(table == table_of(sweep, [&](SweepRun& run) {
             int step = 0;
-            run.simulate([&] { return ++step < sample.ends_at; },
-                         [&] {
-                           ++measured;
-                           return std::tuple{step};
-                         });
+            run.simulate(
+                [&] {
+                  ++step;
+                  return step < sample.ends_at;
+                },
+                [&] {
+                  ++measured;
+                  return std::tuple{step};
+                });
             return throng::Result<>{};
           }));
     CHECK(measured == sample.rows.size());

@@ -1,0 +1,315 @@
+// A slow and obvious IODA scheduler replays each step beside the library's. Where the rules leave
+// a choice to chance it takes the library's, after checking that the rules allow it.
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <vector>
+#include <throng/interaction.hpp>
+#include "support/support.hpp"
+
+namespace {
+namespace replay {
+
+using namespace throng;
+using test::must;
+using Kind = TargetPolicy::Kind;
+
+struct Body {
+  int energy = 0;
+  int sight = 0;
+  [[nodiscard]] RadiusHalo halo() const { return {1.0 * sight}; }
+};
+struct Ant : Body {
+  static constexpr std::string_view name = "Ant";
+};
+struct Bee : Body {
+  static constexpr std::string_view name = "Bee";
+};
+
+enum Verb : std::uint8_t { feed, slay, grab, breed, quit };
+constexpr std::array<std::string_view, 5> verb_names{"Feed", "Slay", "Grab", "Breed", "Quit"};
+
+constexpr bool is_exclusive(Verb verb) { return verb == grab || verb == quit; }
+bool wants(Verb verb, const Body& self) {
+  return self.energy % std::array{1, 3, 2, 7, 11}[verb] == 0;
+}
+bool suits(Verb verb, const Body& self, const Body& other) {
+  return (self.energy + other.energy + verb) % 4 != 0;
+}
+int worth(const Body& other) { return other.energy % 3; }
+Vec2i stride(const Body& self) { return {self.energy % 3 - 1, self.energy / 3 % 3 - 1}; }
+
+template <Verb V>
+struct Act {
+  static constexpr std::string_view name = verb_names[V];
+  static constexpr bool exclusive = is_exclusive(V);
+
+  static bool trigger(const Body& self) { return wants(V, self); }
+  static bool condition(const Body& /*self*/) { return true; }
+  static bool condition(const Body& self, const Body& other) { return suits(V, self, other); }
+
+  template <class F>
+  static void perform(Agent<F> self, auto& step) {
+    step.move_by(stride(*self));
+    ++self->energy;
+    if (V == breed) {
+      step.spawn(step.position(), *self);
+    } else if (V == quit) {
+      step.kill(self);
+    }
+  }
+
+  static void perform(Body& self, auto other, auto& step)
+    requires(V <= grab)
+  {
+    self.energy += 1;
+    other->energy += 2;
+    V == slay ? step.kill(other) : step.move_to(other, step.position(other) + stride(*other));
+  }
+};
+
+struct Worth {
+  static constexpr std::string_view name = "Worth";
+  int operator()(const Body& /*self*/, const Body& other) const { return worth(other); }
+};
+
+using Fast =
+    World<Families<Ant, Bee>, Interactions<Act<feed>, Act<slay>, Act<grab>, Act<breed>, Act<quit>>,
+          Lattice<2, Euclidean>, Scores<Worth>, PerformanceLog>;
+
+constexpr int side = 9;
+
+class Slow {
+ public:
+  struct Bug : Body {
+    Vec2i at;
+    bool operative = false;
+  };
+  std::map<EntityId, Bug> bugs;
+  std::size_t checked = 0;
+
+  void step(Fast& fast, const std::vector<EntityId>& order) {
+    lines_ = fast.matrix().lines();
+    log_ = fast.observer().performances();
+    births_ = fast.births();
+    update();
+    for (auto& [id, bug] : bugs) {
+      bug.operative = true;
+    }
+    std::set<EntityId> waiting;
+    for (const auto& [id, bug] : bugs) {
+      waiting.insert(id);
+    }
+    for (const EntityId source : order) {
+      waiting.erase(source);
+      take_turn(source);
+    }
+    REQUIRE(waiting.empty());
+    REQUIRE(log_.empty());
+    REQUIRE(births_.empty());
+  }
+
+ private:
+  using Ids = std::set<EntityId>;
+
+  static Verb verb_of(std::string_view name) {
+    return static_cast<Verb>(std::ranges::find(verb_names, name) - verb_names.begin());
+  }
+  static std::string_view family_name(EntityId id) {
+    return id.family() == 0 ? Ant::name : Bee::name;
+  }
+
+  [[nodiscard]] std::vector<MatrixLine> lines_of(EntityId source, bool update) const {
+    std::vector<MatrixLine> own;
+    std::ranges::copy_if(lines_, std::back_inserter(own), [&](const MatrixLine& line) {
+      return line.source == family_name(source) && line.update == update;
+    });
+    std::ranges::stable_sort(own, std::greater{}, &MatrixLine::priority);
+    return own;
+  }
+
+  /// An update reads only its source, so who comes next is taken from the log.
+  void update() {
+    Ids waiting;
+    for (const auto& [id, bug] : bugs) {
+      const auto due = [&, &state = bug](const MatrixLine& line) {
+        return wants(verb_of(line.interaction), state);
+      };
+      if (std::ranges::any_of(lines_of(id, true), due)) {
+        waiting.insert(id);
+      }
+    }
+    while (!waiting.empty()) {
+      REQUIRE(!log_.empty());
+      const EntityId source = log_[0].source;
+      REQUIRE(waiting.erase(source) == 1);
+      for (const MatrixLine& line : lines_of(source, true)) {
+        if (wants(verb_of(line.interaction), bugs.at(source))) {
+          REQUIRE((!log_.empty() && log_[0].interaction == line.interaction));
+          perform_next(source);
+          if (is_exclusive(verb_of(line.interaction))) {
+            break;
+          }
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] double distance(EntityId a, EntityId b) const {
+    const Vec2i gap = (bugs.at(a).at - bugs.at(b).at).cwiseAbs();
+    return length(gap.cwiseMin(Vec2i(side, side) - gap).cast<double>());
+  }
+
+  [[nodiscard]] Ids targets_of(EntityId source, const MatrixLine& line) const {
+    const Verb verb = verb_of(line.interaction);
+    const Bug& self = bugs.at(source);
+    if (!wants(verb, self) || line.reflexive()) {
+      return wants(verb, self) ? Ids{source} : Ids{};
+    }
+    Ids targets;
+    for (const auto& [id, other] : bugs) {
+      if (id != source && family_name(id) == line.target && distance(source, id) <= self.sight &&
+          distance(source, id) <= line.distance && suits(verb, self, other) &&
+          (other.operative || !is_exclusive(verb))) {
+        targets.insert(id);
+      }
+    }
+    return targets;
+  }
+
+  /// The targets from which a policy takes some, and how many it takes.
+  [[nodiscard]] std::pair<Ids, std::size_t> narrowed(EntityId source, const TargetPolicy& policy,
+                                                     Ids pool) const {
+    const auto score = [&](EntityId id) {
+      return policy.kind == Kind::nearest ? -distance(source, id) : worth(bugs.at(id));
+    };
+    double top = -1e9;
+    for (const EntityId id : pool) {
+      top = std::max(top, score(id));
+    }
+    if (policy.kind == Kind::nearest || policy.kind == Kind::best ||
+        policy.kind == Kind::all_best) {
+      std::erase_if(pool, [&](EntityId id) { return score(id) < top; });
+    } else if (policy.kind == Kind::filter || (policy.kind == Kind::prorata && top > 0)) {
+      std::erase_if(pool, [&](EntityId id) { return score(id) == 0; });
+    }
+    const std::size_t most = policy.kind < Kind::all ? 1 : policy.most;
+    return {pool, pool.size() < policy.least ? 0 : std::min(pool.size(), most)};
+  }
+
+  void take_turn(EntityId source) {
+    if (!bugs.contains(source) || !bugs.at(source).operative) {
+      return;
+    }
+    Ids taken;
+    for (std::size_t at = 0; at < log_.size() && log_[at].source == source; ++at) {
+      REQUIRE(taken.insert(log_[at].target).second);
+    }
+    const std::vector<MatrixLine> own = lines_of(source, false);
+    std::optional<int> level;
+    bool allowed = false;
+    for (const MatrixLine& line : own) {
+      Ids pool;
+      for (const MatrixLine& peer : own) {
+        if (peer.priority == line.priority && peer.interaction == line.interaction &&
+            peer.policy == line.policy) {
+          pool.merge(targets_of(source, peer));
+        }
+      }
+      const auto [eligible, count] = narrowed(source, line.policy, pool);
+      if (count > 0 && level.value_or(line.priority) == line.priority) {
+        level = line.priority;
+        allowed |= taken.size() == count && log_[0].interaction == line.interaction &&
+                   std::ranges::includes(eligible, taken);
+      }
+    }
+    REQUIRE((level ? allowed : taken.empty()));
+    bugs.at(source).operative = taken.empty();
+    for (std::size_t done = 0; done < taken.size(); ++done) {
+      perform_next(source);
+    }
+  }
+
+  void perform_next(EntityId source) {
+    const Performance act = log_[0];
+    log_ = log_.subspan(1);
+    ++checked;
+    REQUIRE(act.source == source);
+    const Verb verb = verb_of(act.interaction);
+    const bool reflexive = act.target == source;
+    Bug& target = bugs.at(act.target);
+    target.operative &= !is_exclusive(verb);
+    target.energy += reflexive ? 0 : 2;
+    target.at = (target.at + stride(target)).unaryExpr([](int at) { return (at + side) % side; });
+    ++bugs.at(source).energy;
+    if (verb == breed) {
+      REQUIRE(!births_.empty());
+      bugs[births_[0].id] = target;
+      births_ = births_.subspan(1);
+    } else if (verb == quit || (verb == slay && !reflexive)) {
+      bugs.erase(act.target);
+    }
+  }
+
+  std::span<const MatrixLine> lines_;
+  std::span<const Performance> log_;
+  std::span<const LifeEvent> births_;
+};
+
+MatrixLine random_line(Random& random) {
+  const auto family = [&] { return random.chance(0.5) ? Ant::name : Bee::name; };
+  const auto verb = static_cast<Verb>(random.below(5));
+  MatrixLine line{.source = family(), .interaction = verb_names[verb], .priority = random.below(3)};
+  if (verb > grab || random.chance(0.2)) {
+    // An agent born in the updates would take its turn outside the given order.
+    line.update = verb != breed && random.chance(0.4);
+    return line;
+  }
+  line.target = family();
+  line.distance = std::array{0.0, 1.0, std::sqrt(2.0), 2.5, 100.0}[random.below(5U)];
+  const auto least = random.between(1U, 3U);
+  line.policy = {random.chance(0.3) ? Kind::random : static_cast<Kind>(random.below(9)),
+                 Worth::name, least, least + random.below(2U)};
+  return line;
+}
+
+TEST_CASE("the scheduler agrees with a slow and obvious one on random matrices") {
+  std::size_t checked = 0;
+  for (std::uint64_t seed = 0; seed < 250; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    Fast fast({seed, *LatticeDomain<2>::periodic({side, side})});
+    Slow slow;
+    for (int bug = random.between(2, 45); bug > 0; --bug) {
+      const Slow::Bug made{{random.below(50), random.below(7)},
+                           {random.below(side), random.below(side)}};
+      slow.bugs[must(bug % 2 == 0 ? fast.spawn(made.at, Ant{made})
+                                  : fast.spawn(made.at, Bee{made}))] = made;
+    }
+    for (int step = 0; step < 6; ++step) {
+      for (int added = step == 0 ? random.between(1, 12) : 1; added > 0; --added) {
+        must(fast.matrix().add(random_line(random)));
+      }
+      std::vector<EntityId> order;
+      for (const auto& [id, bug] : slow.bugs) {
+        order.push_back(id);
+      }
+      random.shuffle(order);
+      must(fast.step(order));
+      slow.step(fast, order);
+      REQUIRE(slow.bugs.size() == fast.population<Ant>() + fast.population<Bee>());
+      for (const auto& [id, bug] : slow.bugs) {
+        REQUIRE(must(fast.position(id)) == bug.at);
+        REQUIRE((id.family() == 0 ? fast.find<Ant>(id)->energy : fast.find<Bee>(id)->energy) ==
+                bug.energy);
+      }
+      must(fast.matrix().remove(fast.matrix().lines()[random.below(fast.matrix().lines().size())]));
+    }
+    checked += slow.checked;
+  }
+  CHECK(checked > 10'000);
+}
+
+}  // namespace replay
+}  // namespace

@@ -26,10 +26,13 @@ class TreeMachine {
       listening_ |= op.events;
       turn.argument_ = op.value;
       const Outcome outcome = op.call != nullptr ? op.call(op.object, turn) : control(op);
-      if (outcome == Outcome::running) {
+      if (outcome == Outcome::failure) {
+        place = op.next[0];
+      } else if (outcome == Outcome::success) {
+        place = op.next[1];
+      } else {
         break;
       }
-      place = op.next[outcome == Outcome::success ? 1 : 0];
     }
     return place;
   }

@@ -50,6 +50,28 @@ test::Optimum lemon_optimum(const test::Problem& problem) {
           static_cast<double>(simplex.totalCost() - skipped * skip)};
 }
 
+/// Redraws a few rows and columns, which it adds to the lists, and one column's seats.
+void edit(test::Problem& problem, throng::Random& random, std::vector<int>& rows,
+          std::vector<int>& columns) {
+  const auto redraw = [&](auto line) {
+    const double holes = random.chance(0.3) ? random.uniform() : 0;
+    for (double& cost : line) {
+      cost = random.chance(holes) ? test::forbidden : random.between(-100, 5000);
+    }
+  };
+  for (int count = random.below(3); count > 0; --count) {
+    redraw(problem.costs.row(rows.emplace_back(random.below(problem.rows()))));
+  }
+  for (int count = random.below(3); count > 0; --count) {
+    redraw(problem.costs.col(columns.emplace_back(random.below(problem.columns()))));
+  }
+  if (!problem.capacities.empty()) {
+    const auto column = random.below(problem.capacities.size());
+    problem.capacities[column] = random.below(4);
+    problem.minimums[column] = random.below(problem.capacities[column] + 1);
+  }
+}
+
 }  // namespace
 
 TEST_CASE("the optimum is LEMON's, for any shape, seats and forbidden pairs") {
@@ -72,23 +94,7 @@ TEST_CASE("warm solves stay at LEMON's optimum while rows, columns and seats cha
     std::vector<int> columns;
     for (int round = 0; round < 6 && problem.costs.size() > 0; ++round) {
       CAPTURE(round);
-      const auto redraw = [&](auto line) {
-        const double holes = random.chance(0.3) ? random.uniform() : 0;
-        for (double& cost : line) {
-          cost = random.chance(holes) ? test::forbidden : random.between(-100, 5000);
-        }
-      };
-      for (int count = random.below(3); count > 0; --count) {
-        redraw(problem.costs.row(rows.emplace_back(random.below(problem.rows()))));
-      }
-      for (int count = random.below(3); count > 0; --count) {
-        redraw(problem.costs.col(columns.emplace_back(random.below(problem.columns()))));
-      }
-      if (!problem.capacities.empty()) {
-        const auto column = random.below(problem.capacities.size());
-        problem.capacities[column] = random.below(4);
-        problem.minimums[column] = random.below(problem.capacities[column] + 1);
-      }
+      edit(problem, random, rows, columns);
       auto options = problem.options();
       options.warm = true;
       if (random.chance(0.7)) {

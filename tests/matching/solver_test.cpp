@@ -146,15 +146,26 @@ TEST_CASE("a warm solve of small changes does a fraction of the work") {
 }
 
 TEST_CASE("warm solves keep their accuracy after huge costs have come and gone") {
-  auto problem = crowded_problem();
-  problem.costs *= 1e-9;
-  const double least = must(throng::match(problem.costs)).cost;
-  Eigen::MatrixXd huge = problem.costs;
-  huge.rightCols(200).array() += 1e30;
-  MatchSolver solver;
-  must(solver.solve(huge));
-  must(solver.solve(problem.costs, {.warm = true}));
-  CHECK(std::abs(solver.matching().cost - least) <= 1e-13 * least);
+  const std::vector<int> changed{4};
+  for (const int minimum : {0, 1}) {
+    auto problem = crowded_problem();
+    problem.costs *= 1e-9;
+    problem.capacities.assign(300, 1 + minimum);
+    problem.minimums.assign(300, minimum);
+    const double least = must(throng::match(problem.costs)).cost;
+    Eigen::MatrixXd huge = problem.costs;
+    huge.col(4).array() += 1e30;
+    for (const bool told : {false, true}) {
+      auto options = problem.options();
+      MatchSolver solver;
+      must(solver.solve(huge, options));
+      options.warm = true;
+      options.changes =
+          told ? std::optional(throng::CostChanges{.columns = changed}) : std::nullopt;
+      must(solver.solve(problem.costs, options));
+      CHECK(std::abs(solver.matching().cost - least) <= 1e-13 * least);
+    }
+  }
 }
 
 TEST_CASE("a restored solver breaks ties as the saved one does") {
@@ -213,16 +224,4 @@ TEST_CASE("crowded and degenerate problems take a bounded amount of work") {
       CHECK(test::flaw_in(solver.matching(), problem, 1e-12) == "");
     }
   }
-}
-
-TEST_CASE("warm solves that are told the changes keep their accuracy too") {
-  auto problem = crowded_problem();
-  problem.costs *= 1e-9;
-  const double least = must(throng::match(problem.costs)).cost;
-  Eigen::MatrixXd huge = problem.costs;
-  huge.col(4).array() += 1e30;
-  MatchSolver solver;
-  must(solver.solve(huge));
-  must(solver.solve(problem.costs, {.changes = {{.columns = std::vector{4}}}}));
-  CHECK(std::abs(solver.matching().cost - least) <= 1e-13 * least);
 }

@@ -13,6 +13,8 @@ import numpy
 import ot
 import scipy.optimize
 
+SETUP_SECONDS = 1.5  # more than any peer needs to take its input
+
 
 def time_calls(calls, solve, cost_of):
     start = time.perf_counter()
@@ -111,7 +113,7 @@ def main():
         fastest, cells = math.inf, []
         for peer in ("POT", "LEMON", "SciPy", "lap"):
             # A peer that is far behind another cannot change the ratio.
-            result = measure(peers[peer], min(options.patience, 0.5 + 1.5 * fastest))
+            result = measure(peers[peer], min(options.patience, SETUP_SECONDS + 1.2 * fastest))
             if result and not math.isclose(result[1], optimum, rel_tol=1e-5):
                 raise SystemExit(f"{name}: {peer} finds {result[1]}, throng {optimum}")
             fastest = min(fastest, result[0] if result else math.inf)

@@ -218,6 +218,13 @@ struct Market : Standing {
     prices[at] = (std::max)(prices[at], (std::min)(seat_price(at), spare));
   }
 
+  /// Prices only rise, so they are farthest from zero at the start or at the end.
+  void note_height() {
+    for (int at = 0; at <= outside; ++at) {
+      height = columns[at].capacity > 0 ? (std::max)(height, std::abs(prices[at])) : height;
+    }
+  }
+
   /// Moves the level to zero, so that prices do not climb from one warm solve to the next.
   void rebase() {
     double lowest = infinity;

@@ -67,8 +67,8 @@ THRONG_KERNEL inline bool find_minima(const PricedRow& row, double* cells, doubl
       std::size_t at = block + lane;
       for (; at + 2 * width <= end; at += lanes) {
         for (std::size_t line = 0; line < 2 * width && lane % 8 == 0; line += 8, ahead += 64) {
-          THRONG_PREFETCH(reinterpret_cast<const void*>(
-              ahead));  // NOLINT(performance-no-int-to-ptr): it may be past the end
+          // NOLINTNEXTLINE(performance-no-int-to-ptr): it may be past the end of the costs
+          THRONG_PREFETCH(reinterpret_cast<const void*>(ahead));
         }
         const Doubles a = Doubles::load(row.costs + at) + Doubles::load(row.prices + at);
         const Doubles b =
@@ -95,23 +95,41 @@ THRONG_KERNEL inline bool find_minima(const PricedRow& row, double* cells, doubl
   return (abs(sum) < infinity).all();
 }
 
-/// The greatest of the lanes' minima that has at most `rank` others below it.
+/// The greatest of the values that has at most `rank` others below it. Infinities must follow them
+/// up to a multiple of 16.
 template <class Doubles>
-THRONG_KERNEL inline double ranked(const double* lane_minima, double rank) {
+THRONG_KERNEL inline double ranked(const double* values, std::size_t count, double rank) {
   Doubles found = -infinity;
-  for (std::size_t lane = 0; lane < lanes; lane += 2 * Doubles::size) {
-    const auto left = Doubles::load(lane_minima + lane);
-    const auto right = Doubles::load(lane_minima + lane + Doubles::size);
+  for (std::size_t at = 0; at < count; at += 2 * Doubles::size) {
+    const auto left = Doubles::load(values + at);
+    const auto right = Doubles::load(values + at + Doubles::size);
     Doubles below_left = 0;
     Doubles below_right = 0;
-    for (std::size_t other = 0; other < lanes; ++other) {
-      below_left = select(left > lane_minima[other], below_left + 1, below_left);
-      below_right = select(right > lane_minima[other], below_right + 1, below_right);
+    for (std::size_t other = 0; other < count; ++other) {
+      below_left = select(left > values[other], below_left + 1, below_left);
+      below_right = select(right > values[other], below_right + 1, below_right);
     }
     found = maximum(found, maximum(select(below_left <= rank, left, -infinity),
                                    select(below_right <= rank, right, -infinity)));
   }
   return found.greatest();
+}
+
+/// A bound for more than `rank` finite values: that many are below it, ties apart. If they are
+/// many, it is a guess that leaves at least the greatest out. The values need room for 32 more.
+inline double find_bound(SimdLevel level, double* values, std::size_t count, int rank) {
+  std::fill_n(values + count, lanes, infinity);
+  return simd::dispatch(level, [=]<class Isa>(Isa) THRONG_KERNEL {
+    using Doubles = simd::Pack<double, Isa>;
+    if (count <= 2 * lanes) {
+      return ranked<Doubles>(values, count, rank) + 0.0;
+    }
+    for (std::size_t at = lanes; at < count; at += Doubles::size) {
+      minimum(Doubles::load(values + at), Doubles::load(values + at % lanes))
+          .store(values + at % lanes);
+    }
+    return ranked<Doubles>(values, lanes, rank) + 0.0;
+  });
 }
 
 /// Writes the places of the values below the bound, by looking at them all. Returns how many.
@@ -166,7 +184,7 @@ inline Cheapest find_cheapest(SimdLevel level, const PricedRow& priced, int want
     const PricedRow row = priced;
     std::array<double, lanes> lane_minima;
     const bool finite = find_minima<Doubles>(row, cells, lane_minima.data());
-    const double bound = ranked<Doubles>(lane_minima.data(), wanted);
+    const double bound = ranked<Doubles>(lane_minima.data(), lanes, wanted);
     const std::size_t count = row.size <= 3 * block_size
                                   ? sift_row<Doubles, Indices>(row, bound, places)
                                   : sift_cells<Doubles, Indices>(row, bound, cells, hits, places);

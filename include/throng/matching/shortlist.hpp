@@ -102,7 +102,7 @@ class Scanner {
     buffer.resize(buffer_size);
     places.resize(widest + simd::max_lanes<double>);
     gathered_.resize(widest);
-    cells_.resize((std::max)(cell_count(widest), widest) + simd::max_lanes<double>);
+    cells_.resize((std::max)(cell_count(widest), widest) + lanes);
     hits_.resize(cell_count(widest) + simd::max_lanes<double>);
   }
 
@@ -164,19 +164,21 @@ class Scanner {
 
   /// Lowers the bound until what is below it fits a list.
   void trim(const PricedRow& row, Cheapest& found) {
-    if (found.count <= Shortlist::size) {
-      return;
+    while (found.count > Shortlist::size) {
+      const auto value_at = [&](std::size_t at) {
+        return row.value(static_cast<std::size_t>(places[at]));
+      };
+      for (std::size_t at = 0; at < found.count; ++at) {
+        cells_[at] = value_at(at);
+      }
+      found.bound = find_bound(level_, cells_.data(), found.count, Shortlist::size);
+      std::size_t kept = 0;
+      for (std::size_t at = 0; at < found.count; ++at) {
+        places[kept] = places[at];
+        kept += value_at(at) < found.bound ? 1U : 0U;
+      }
+      found.count = kept;
     }
-    double* values = cells_.data();
-    for (std::size_t at = 0; at < found.count; ++at) {
-      values[at] = row.value(static_cast<std::size_t>(places[at]));
-    }
-    std::nth_element(values, values + Shortlist::size, values + found.count);
-    found.bound = values[Shortlist::size] + 0.0;
-    const auto* kept = std::remove_if(
-        places.data(), places.data() + found.count,
-        [&](std::int64_t at) { return !(row.value(static_cast<std::size_t>(at)) < found.bound); });
-    found.count = static_cast<std::size_t>(kept - places.data());
   }
 
   Buffer<double> gathered_;

@@ -212,6 +212,7 @@ class Stages {
         price = std::ceil(price) + 0.0;
       }
     }
+    market.note_height();
     market.clear_seats();
     stage_ = guessed_ ? Stage::keep : Stage::seat;
     next_row_ = 0;
@@ -293,11 +294,7 @@ class Stages {
       stage_ = Stage::auction;
       return {};
     }
-    for (int at = 0; at <= market.outside; ++at) {
-      if (market.columns[at].capacity > 0) {
-        market.height = (std::max)(market.height, std::abs(market.prices[at]));
-      }
-    }
+    market.note_height();
     if (!overflowed_ && (!guessed_ || prices_are_modest())) {
       stage_ = Stage::done;
     } else if (care_ == Care::scaled) {

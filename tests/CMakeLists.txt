@@ -1,6 +1,6 @@
 throng_need_test_libraries()
 
-add_library(test_support STATIC support/main.cpp)
+add_library(test_support STATIC support/main.cpp support/host.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC throng_program doctest::doctest rapidcheck)
 target_compile_definitions(test_support

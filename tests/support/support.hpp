@@ -3,13 +3,13 @@
 #include <cstddef>
 #include <doctest/doctest.h>
 #include <filesystem>
-#include <memory_resource>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 #include <throng/core/context.hpp>
 #include <throng/core/result.hpp>
+#include "support/host.hpp"
 
 namespace test {
 
@@ -18,9 +18,6 @@ namespace test {
 std::optional<std::filesystem::path> data_path(std::string_view relative);
 
 std::string read_file(const std::filesystem::path& path);
-
-/// Calls to the global `operator new` so far, from any thread.
-std::size_t heap_allocations();
 
 /// Every SIMD level that this machine runs.
 std::vector<throng::SimdLevel> simd_levels();
@@ -47,21 +44,5 @@ bool fails_with(const throng::Result<T>& result, std::string_view words) {
   }
   return !result;
 }
-
-/// Counts what is taken from it. Its memory does not come through `operator new`, so
-/// `heap_allocations` shows whatever bypassed it.
-class CountingResource : public std::pmr::memory_resource {
- public:
-  std::size_t allocations = 0;
-  std::size_t bytes_in_use = 0;
-  std::size_t peak_bytes = 0;
-
- private:
-  void* do_allocate(std::size_t bytes, std::size_t alignment) override;
-  void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override;
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
-    return this == &other;
-  }
-};
 
 }  // namespace test

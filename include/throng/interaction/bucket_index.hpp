@@ -248,7 +248,7 @@ class BucketIndex {
     return cells_.size() == 1 ? 0 : locate(point);
   }
 
-  [[nodiscard]] THRONG_FLATTEN std::uint32_t locate(const Point& point) const {
+  [[nodiscard]] THRONG_FLATTEN_APART std::uint32_t locate(const Point& point) const {
     return layout_.entry(layout_.cell_of(point));
   }
 

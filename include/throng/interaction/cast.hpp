@@ -172,7 +172,7 @@ struct Cast : Stage<SpaceT> {
     });
   }
 
-  THRONG_FLATTEN void bury(std::span<const LifeEvent> dead) {
+  THRONG_FLATTEN_APART void bury(std::span<const LifeEvent> dead) {
     for (const LifeEvent& death : dead) {
       release(death.id);
     }

@@ -5,11 +5,7 @@
 
 // At -O2 a compiler stops inlining long before an agent's turn is one loop. So each line's loop is
 // flattened, and whatever is large or rare beneath it is marked THRONG_NOINLINE.
-#ifdef __GNUC__
-#define THRONG_FLATTEN __attribute__((flatten, noinline))
-#else
-#define THRONG_FLATTEN
-#endif
+#define THRONG_FLATTEN_APART THRONG_FLATTEN THRONG_NOINLINE
 
 namespace throng::detail::ioda {
 

@@ -111,8 +111,8 @@ class LatticeIndex {
     return of_cells_ || side * side * (Dim == 3 ? side : 1) <= static_cast<double>(slots + 25);
   }
 
-  THRONG_FLATTEN void list(const Point& center, double radius, Place skip, bool /*measured*/,
-                           Hits<double>& hits) const {
+  THRONG_FLATTEN_APART void list(const Point& center, double radius, Place skip, bool /*measured*/,
+                                 Hits<double>& hits) const {
     if (radius < 1) {
       list_cell(domain_.number_of(center), 0, skip, hits);
       return;

@@ -65,8 +65,8 @@ class LineCode {
     return made;
   }
 
-  THRONG_FLATTEN static bool open(Stage<Space>& stage, Hits<Real>& hits, Place source,
-                                  Scope<Real>& where) {
+  THRONG_FLATTEN_APART static bool open(Stage<Space>& stage, Hits<Real>& hits, Place source,
+                                        Scope<Real>& where) {
     Cast& cast = static_cast<Cast&>(stage);
     const View view(cast, hits, source);
     const Agent<const S> self = cast.template roster<const S>()[source];
@@ -79,8 +79,8 @@ class LineCode {
     return true;
   }
 
-  THRONG_FLATTEN static void keep_fit(Stage<Space>& stage, Hits<Real>& hits, Place source,
-                                      std::size_t begin) {
+  THRONG_FLATTEN_APART static void keep_fit(Stage<Space>& stage, Hits<Real>& hits, Place source,
+                                            std::size_t begin) {
     Cast& cast = static_cast<Cast&>(stage);
     const View view(cast, hits, source);
     const Agent<const S> self = cast.template roster<const S>()[source];
@@ -133,7 +133,7 @@ class LineCode {
     }
   }
 
-  THRONG_FLATTEN static void anticipate(Stage<Space>& stage, Place source) {
+  THRONG_FLATTEN_APART static void anticipate(Stage<Space>& stage, Place source) {
     Cast& cast = static_cast<Cast&>(stage);
     const EntityId focus = call(CallFocus<I>{rule(cast)}, cast.template roster<const S>()[source]);
     if (focus && focus.slot() < cast.template population<T>().extent()) {
@@ -181,8 +181,8 @@ class LineCode {
     }
   }
 
-  THRONG_FLATTEN static const Place* turns(Stage<Space>& stage, const Level<Space>& level,
-                                           const Place* next, const Place* end) {
+  THRONG_FLATTEN_APART static const Place* turns(Stage<Space>& stage, const Level<Space>& level,
+                                                 const Place* next, const Place* end) {
     Cast& cast = static_cast<Cast&>(stage);
     const Line<Space>& line = level.lines[0];
     do {
@@ -210,7 +210,7 @@ class LineCode {
     return next;
   }
 
-  THRONG_FLATTEN static void sweep(Stage<Space>& stage, Standing least) {
+  THRONG_FLATTEN_APART static void sweep(Stage<Space>& stage, Standing least) {
     Cast& cast = static_cast<Cast&>(stage);
     constexpr bool all_ready = CellFamily<S> && !Cast::InteractionList::any_exclusive;
     const auto& population = cast.template population<S>();

@@ -25,8 +25,8 @@ struct Sight {
       requires(const HaloOf<Source, typename Space::Point>& halo, const View& view,
                Agent<const F> other) { halo.sees(view, other); };
 
-  THRONG_FLATTEN static void keep_seen(Stage<Space>& stage, Hits<typename Space::Real>& hits,
-                                       Place source, std::size_t begin) {
+  THRONG_FLATTEN_APART static void keep_seen(Stage<Space>& stage, Hits<typename Space::Real>& hits,
+                                             Place source, std::size_t begin) {
     Cast& cast = static_cast<Cast&>(stage);
     const View view(cast, hits, source);
     const auto halo = halo_of(cast.template states_of<Source>()[slot_of(source)], view.position());

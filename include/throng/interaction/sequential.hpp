@@ -20,7 +20,7 @@ struct TurnOrder {
   std::span<const std::size_t> families{};
 };
 
-THRONG_FLATTEN inline Random shuffle_places(std::span<Place> places, Random random) {
+THRONG_FLATTEN_APART inline Random shuffle_places(std::span<Place> places, Random random) {
   random.shuffle(places);
   return random;
 }
@@ -186,8 +186,8 @@ class SequentialScheduler {
 
   /// A shuffled order jumps about in memory, but it is known in advance. Each of two stages
   /// fetches what the next reads.
-  THRONG_FLATTEN static void look_ahead(Cast& cast, const Phase& phase,
-                                        std::span<const Place> coming) {
+  THRONG_FLATTEN_APART static void look_ahead(Cast& cast, const Phase& phase,
+                                              std::span<const Place> coming) {
     if (coming.size() <= 8) {
       return;
     }

@@ -163,7 +163,7 @@ struct Stage {
   }
 
   /// A uniform cell that holds no agent other than cells, if there is one.
-  THRONG_FLATTEN std::optional<Point> empty_cell(Random random)
+  THRONG_FLATTEN_APART std::optional<Point> empty_cell(Random random)
     requires Space::has_cells
   {
     for (auto& population : populations) {

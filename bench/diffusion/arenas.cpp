@@ -25,6 +25,17 @@ GridMap city() {
   return map;
 }
 
+/// One corridor that winds through every other row: nothing in a search of it can overlap.
+GridMap corridor() {
+  GridMap map = GridMap::create({301, 301}).value();
+  for (int y = 1; y < 301; y += 2) {
+    for (int x = 0; x < 301; ++x) {
+      map.set_wall({x, y}, x != (y % 4 == 1 ? 300 : 0)).value();
+    }
+  }
+  return map;
+}
+
 Arena arena_on(const std::string& name, const GridMap& map) {
   Arena arena{name, map, {}};
   throng::Random random(2);
@@ -53,7 +64,7 @@ Arena arena_on(const std::string& name, const GridMap& map) {
 
 const std::vector<Arena>& Arena::all() {
   static const std::vector<Arena> arenas = [] {
-    std::vector<Arena> made{arena_on("city", city())};
+    std::vector<Arena> made{arena_on("city", city()), arena_on("corridor", corridor())};
     for (const std::string name : {"arena", "den312d", "ht_chantry", "Paris_1_256", "AR0011SR",
                                    "maze512-1-0", "maze512-32-0", "Berlin_0_1024"}) {
       if (const std::ifstream file(THRONG_DATA_DIR "/maps/" + name + ".map"); file) {

@@ -12,7 +12,7 @@ struct Arena {
   throng::GridMap map;
   std::vector<throng::Vec2i> cells;
 
-  /// A city of blocks, and those public maps that are present.
+  /// A city of blocks, a corridor, and those public maps that are present.
   static const std::vector<Arena>& all();
 
   /// The map with a border: -1 in open cells, and -2 in walls.

@@ -89,6 +89,7 @@ TEST_CASE("scent carries along a corridor of 100,000 cells, and says when its ra
   const test::Way way = follow(scent, {0, 400});
   CHECK(way.outcome == Climb::arrived);
   CHECK(way.cost == 100'000);
+  CHECK(scent.level({0, 400}) == -300'000);  // decay times D is an eighth
   CHECK(scent.distance({0, 400}) == doctest::Approx(100'000));
   for (const Vec2i& cell : test::open_cells(scent.map())) {
     must(scent.set_cost(cell, 200));

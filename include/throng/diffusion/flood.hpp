@@ -113,11 +113,28 @@ class ScentFlood {
     }
   }
 
+  /// The update of a cell with one scented neighbor, when it only lowers the exponent. A single
+  /// corridor would otherwise wait for the whole equation in every cell.
+  static bool follow_corridor(Batch& batch, std::size_t k, std::uint32_t fall) {
+    const auto& columns = batch.neighbors;
+    const std::uint32_t neighbors[4]{columns[0][k], columns[1][k], columns[2][k], columns[3][k]};
+    const std::uint32_t top = wide::greatest_of_four(neighbors);
+    if (std::uint64_t{neighbors[0]} + neighbors[1] + neighbors[2] + neighbors[3] - top >
+        3 * taken) {
+      return false;
+    }
+    batch.values[k] = (std::max)(top + fall, wide::faintest);
+    return true;
+  }
+
   template <class Isa>
   THRONG_KERNEL bool breadth_first(Isa isa, const ScentMedium& medium, std::uint32_t* plane,
                                    Meter& meter) {
     const std::size_t stride = medium.layout.stride;
     const std::uint32_t gain = medium.usual_gain;
+    const auto share = static_cast<std::uint32_t>(wide::to_factor(medium.diffusion));
+    const std::uint32_t fall = gain + share;
+    const bool halves_exactly = gain % wide::doubling == 0 && medium.diffusion == 0.25F;
     std::uint32_t* const queue = cells_.data();
     std::size_t tail = tail_;
     Batch batch;
@@ -149,7 +166,10 @@ class ScentFlood {
       for (std::size_t k = 0; k < count; ++k) {
         look_around(queue[head + k], k);
       }
-      update(isa, batch, count, medium.diffusion, [&](const auto&) { return gain; });
+      if (count > 2 || !halves_exactly || !follow_corridor(batch, 0, fall) ||
+          !follow_corridor(batch, count - 1, fall)) {
+        update(isa, batch, count, medium.diffusion, [&](const auto&) { return gain; });
+      }
       for (std::size_t k = 0; k < count; ++k) {
         plane[queue[head + k]] = batch.values[k];
       }

@@ -153,14 +153,14 @@ class Wavefront {
 
   /// Each ring has `depth + 1` slots, which its table lists twice over.
   void lay_rings(T* room) {
-    const auto slots = static_cast<std::size_t>(depth_) + 1;
+    const auto slot_count = static_cast<std::size_t>(depth_) + 1;
     const int rows = Dim == 3 ? box_.high[1] - box_.low[1] + 2 * depth_ : 1;
     const std::size_t slot_size = static_cast<std::size_t>(rows) * Layers * (count_ + gap);
-    for (std::size_t slot = 0; slot < 2 * slots; ++slot) {
-      rings_[0][slot] = room + 2 * (slot < slots ? slot : slot - slots) * slot_size;
+    for (std::size_t slot = 0; slot < 2 * slot_count; ++slot) {
+      rings_[0][slot] = room + 2 * (slot < slot_count ? slot : slot - slot_count) * slot_size;
       rings_[1][slot] = rings_[0][slot] + slot_size;
     }
-    for (T* line = room; line < room + 2 * slots * slot_size; line += count_ + gap) {
+    for (T* line = room; line < room + 2 * slot_count * slot_size; line += count_ + gap) {
       line[-1] = line[count_] = 0;
     }
   }

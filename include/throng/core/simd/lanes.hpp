@@ -62,6 +62,7 @@ void prefetch([[maybe_unused]] const T* array, [[maybe_unused]] std::size_t inde
   const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(array) + index * sizeof(T);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved past its array
   __builtin_prefetch(reinterpret_cast<const void*>(address), 0, static_cast<int>(Into));
+  asm volatile("");  // GCC deletes a loop or a function that only prefetches
 #endif
 }
 

@@ -103,7 +103,10 @@ class City {
   float radius = 0;
 
  private:
+  using Turn = throng::Turn<throng::Crew>;
+
   // founding.cpp
+  void send_crew(const Turn& turn, float spread, bool is_meal);
   void teach_decisions();
   void teach_activities();
   void lay_out(int population);
@@ -129,6 +132,7 @@ class City {
   throng::Label hunter_ = town_.label("Hunter");
   throng::Label away_ = town_.label("OnExpedition");
   std::array<throng::ActivityId, 2> sleep_and_work_;
+  Vec2f cemetery_{0, 0};
   PoiId protest_;
   int ring_ = 3;
   int plot_ = 0;

@@ -83,27 +83,27 @@ void City::teach_decisions() {
   }
 }
 
+/// Sends each of the crew who has nothing to do to a spot near the POI, for the node's hours.
+void City::send_crew(const Turn& turn, float spread, bool is_meal) {
+  for (const AgentId agent : society.crew(turn)) {
+    if (society.plans().length(society.plan(agent)) > 0) {
+      continue;
+    }
+    const Vec2f center = turn.state().poi ? places[turn.handle()].position : positions[agent.index];
+    Vec2f offset = turn.random().in_ball<float, 2>();
+    if (const throng::Target target = *town_.target(agent); target.activity == town_.scene) {
+      const float ring = target.space == 0 ? 0.4F + 0.5F * throng::length(offset) : 1;
+      offset = throng::normalized(offset) * ring;
+    }
+    must(society.push(agent,
+                      {center + offset * spread, turn.argument(), is_meal ? turn.now() : -1}));
+  }
+}
+
 void City::teach_activities() {
-  using Turn = throng::Turn<throng::Crew>;
   auto& trees = society.activities();
-  // Sends each of the crew who has nothing to do to a spot near the POI, for the node's hours.
   const auto errand = [&](const char* name, float spread, bool is_meal) {
-    must(trees.add_action(name, [=, this](Turn& turn) {
-      for (const AgentId agent : society.crew(turn)) {
-        if (society.plans().length(society.plan(agent)) > 0) {
-          continue;
-        }
-        const Vec2f center =
-            turn.state().poi ? places[turn.handle()].position : positions[agent.index];
-        Vec2f offset = turn.random().in_ball<float, 2>();
-        if (const throng::Target target = *town_.target(agent); target.activity == town_.scene) {
-          offset = throng::normalized(offset) *
-                   (target.space == 0 ? 0.4F + 0.5F * throng::length(offset) : 1);
-        }
-        must(society.push(agent,
-                          {center + offset * spread, turn.argument(), is_meal ? turn.now() : -1}));
-      }
-    }));
+    must(trees.add_action(name, [=, this](Turn& turn) { send_crew(turn, spread, is_meal); }));
   };
   errand("stay", 3.5F, false);
   errand("eat", 3.5F, true);
@@ -163,6 +163,7 @@ void City::lay_out(int population) {
   };
   district({{Kind::home, 12}, {Kind::cookhouse, 110}, {Kind::ward, 190}, {Kind::fire, 90}});
   district({{Kind::mine, 60}, {Kind::sawmill, 90}});
+  cemetery_ = Vec2f(radius, radius) * 0.95F;
   for (int party = 0; party < (population + 299) / 300; ++party) {
     const double distance = radius * random_.uniform(1.35, 1.6);
     build(Kind::frostland, polar(distance, random_.uniform(0.59, 0.66)));

@@ -103,7 +103,7 @@ void City::finish_jobs() {
     if (place.kind == Kind::corpse) {
       const int row = ledger.burials / 12;
       const Vec2f plot(static_cast<float>(ledger.burials++ % 12), static_cast<float>(row));
-      const Place& grave = build(Kind::grave, Vec2f(radius, radius) * 0.85F + plot * 3.5F);
+      const Place& grave = build(Kind::grave, cemetery_ + plot * 3.5F);
       must(town_.assign(place.body, grave.poi), rules_.path);
       positions[place.body.index] = grave.position;
     } else {

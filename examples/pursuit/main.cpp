@@ -8,6 +8,7 @@
 #include "common/app.hpp"
 #include "pursuit/chase.hpp"
 #include "pursuit/draw.hpp"
+#include "pursuit/replay.hpp"
 #include "pursuit/routes.hpp"
 
 namespace pursuit {
@@ -28,6 +29,10 @@ example::Picture run_trials(example::App& app, const GridMap& map, const std::ve
   for (int trial = 0; trial < trials.count; ++trial) {
     Chase chase(map, area, trials.ghosts, hiding ? throng::cover::hiding : 1,
                 throng::Random(app.seed(), static_cast<std::uint64_t>(trial)).bits());
+    if (trial == 0) {
+      replay_chase(app, chase, trials.tick_limit,
+                   hiding ? "Ghosts that hide the scent" : "Ghosts that do not");
+    }
     while (!chase.caught() && chase.ticks() < trials.tick_limit) {
       app.step([&] { chase.tick(); });
     }
@@ -102,5 +107,6 @@ int main(int argc, char** argv) {
     const example::Picture plain = run_trials(app, map, area, trials, false, hasher);
     app.write("chase.png", side_by_side(hiding, plain).png());
   }
+  replay_routes(app, map, scenarios);
   return app.finish(hasher.digest());
 }

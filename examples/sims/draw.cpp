@@ -10,9 +10,6 @@ using example::Picture;
 using example::Spot;
 namespace colors = example::colors;
 
-constexpr std::array need_colors{colors::teal, colors::orange, colors::blue,
-                                 colors::pink, colors::green,  colors::gray};
-
 struct Plan {
   Spot corner;
   float scale;

@@ -7,6 +7,11 @@
 
 namespace sims {
 
+/// By need, and then for none.
+inline constexpr std::array need_colors{example::colors::teal,  example::colors::orange,
+                                        example::colors::blue,  example::colors::pink,
+                                        example::colors::green, example::colors::gray};
+
 /// All the sims, in each of the last minutes.
 using Diary = std::deque<std::vector<Sim>>;
 

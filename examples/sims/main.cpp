@@ -4,6 +4,7 @@
 #include "common/app.hpp"
 #include "sims/draw.hpp"
 #include "sims/household.hpp"
+#include "sims/replay.hpp"
 
 int main(int argc, char** argv) {
   using namespace sims;
@@ -15,6 +16,13 @@ int main(int argc, char** argv) {
   app.parse(argc, argv);
 
   Household household(people, app.seed(), app.context());
+  const example::Replay replay(
+      app,
+      {.title = "Needs as layers",
+       .up = throng::UpAxis::minus_y,
+       .steps_per_second = 30,
+       .max_frames = 2400},
+      [&](throng::Sketch& sketch) { sketch_household(sketch, household); });
   Diary diary{household.sims()};
   std::array<int, needs.size()> served{};
   std::array<int, needs.size()> desperate{};

@@ -7,6 +7,7 @@
 #include "common/app.hpp"
 #include "soccer/draw.hpp"
 #include "soccer/game.hpp"
+#include "soccer/replay.hpp"
 
 namespace soccer {
 namespace {
@@ -14,6 +15,13 @@ namespace {
 /// Plays a game and reports on it. Returns red's goal with the most kicks, or else the end.
 Moment play(example::App& app, const Rules& rules, throng::Hasher& hasher) {
   Game game(rules, app.seed(), app.context());
+  const example::Replay replay(
+      app,
+      {.title = rules.collaborate ? "Soccer by diffusion" : "Without collaboration",
+       .up = throng::UpAxis::minus_y,
+       .steps_per_second = 15,
+       .max_frames = 2400},
+      [&](throng::Sketch& sketch) { sketch_game(sketch, game); });
   std::optional<Moment> best;
   double spread = 0;
   for (int tick = 0; tick < app.steps(); ++tick) {

@@ -1,2 +1,2 @@
 throng_add_example(sweep)
-target_sources(sweep PRIVATE ../pursuit/chase.cpp ../pursuit/maps.cpp)
+target_sources(sweep PRIVATE ../pursuit/chase.cpp ../pursuit/maps.cpp ../pursuit/replay.cpp)

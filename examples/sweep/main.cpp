@@ -7,6 +7,7 @@
 #include <throng/experiment/sweep.hpp>
 #include "common/app.hpp"
 #include "pursuit/chase.hpp"
+#include "pursuit/replay.hpp"
 #include "sweep/findings.hpp"
 
 int main(int argc, char** argv) {
@@ -62,5 +63,10 @@ int main(int argc, char** argv) {
   app.write("sweep.png", study::draw_chart(findings, app.steps()).png());
   app.report("plain_ticks_low", findings.front().ticks.low);
   app.report("hiding_ticks_high", findings.back().ticks.high);
+
+  for (const int power : {-64, -32, 0}) {
+    pursuit::replay_chase(app, {map, area, ghosts, std::ldexp(1.0, power), app.seed()}, app.steps(),
+                          "Lambda " + study::power_of_two(power));
+  }
   return app.finish(throng::hash_bytes(std::as_bytes(std::span(table))));
 }

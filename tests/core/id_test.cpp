@@ -44,6 +44,17 @@ TEST_CASE("a default, stale or invented id is a named error") {
   CHECK_FALSE(pool.alive({id.index, id.generation + 1}));
 }
 
+TEST_CASE("a copy of a pool takes its memory from the same resource") {
+  test::CountingResource memory;
+  throng::IdPool<Thing> pool(&memory);
+  const ThingId id = pool.create();
+  const auto heap = test::heap_allocations();
+  auto copy = pool;
+  const bool destroyed = copy.destroy(id);
+  CHECK(test::heap_allocations() == heap);
+  CHECK((destroyed && pool.alive(id)));
+}
+
 TEST_CASE("an index whose generations run out is retired") {
   using Words = std::vector<std::uint32_t>;
   throng::IdPool<Thing> pool;

@@ -72,6 +72,7 @@ TEST_CASE("vector helpers agree with Eigen") {
   CHECK(throng::dot(a, b) == a.dot(b));
   CHECK(throng::length(a - b) == (a - b).norm());
   CHECK(throng::cross(a, b) == throng::Vec3d{-7, 5, 8.5});
+  CHECK(throng::squared_length(a.head<2>()) == 5);
   CHECK(throng::normalized(a) == a / 3);
   CHECK(throng::normalized(a - a) == throng::Vec3d::Zero());
   CHECK_FALSE(throng::is_finite(a / 0.0));

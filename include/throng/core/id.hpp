@@ -40,6 +40,15 @@ class IdPool {
   explicit IdPool(std::pmr::memory_resource* memory = std::pmr::get_default_resource())
       : generations_(memory), free_(memory) {}
 
+  /// A copy uses the same resource, which a `pmr` container's copy does not.
+  IdPool(const IdPool& other) : IdPool(other.generations_.get_allocator().resource()) {
+    reserve(other.extent());
+    *this = other;
+  }
+  IdPool(IdPool&&) noexcept = default;
+  IdPool& operator=(const IdPool&) = default;
+  IdPool& operator=(IdPool&&) = default;  // NOLINT(performance-noexcept-move-constructor): may copy
+
   void reserve(std::size_t count) {
     generations_.reserve(count);
     free_.reserve(generations_.capacity());

@@ -17,9 +17,14 @@ using Vec3d = Vec<double, 3>;
 using Vec2i = Vec<int, 2>;
 using Vec3i = Vec<int, 3>;
 
+namespace detail {
+template <class Derived>
+void is_matrix(const Eigen::MatrixBase<Derived>&);
+}  // namespace detail
+
 /// An Eigen column vector, or an expression of one, whose size is known at compile time.
 template <class V>
-concept FixedVector = std::derived_from<V, Eigen::MatrixBase<V>> &&
+concept FixedVector = requires(const V& v) { detail::is_matrix(v); } &&
                       (int{V::ColsAtCompileTime} == 1) && (int{V::RowsAtCompileTime} > 0);
 
 template <FixedVector V>

@@ -39,8 +39,9 @@ void fit_ports(const throng::Mesh& mesh) {
 const Cases mesh_cases([] {
   for (const std::string file : {"spot.obj", "chest.glb", "plate_holes.STL"}) {
     const std::string path = THRONG_DATA_DIR "/meshes/" + file;
+    const std::string prefix = "assembly/" + file + ", ";
     const auto add_job = [&](const std::string& title, void (*job)(const throng::Mesh&)) {
-      add("assembly/" + file + ", " + title, "throng", [=](benchmark::State& state) {
+      add(prefix + title, "throng", [=](benchmark::State& state) {
         const auto mesh = throng::load_mesh(path.c_str()).value();
         for (auto _ : state) {
           job(mesh);

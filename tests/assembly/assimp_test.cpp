@@ -39,6 +39,7 @@ TEST_CASE("each use of a mesh is where its nodes put it") {
 
 TEST_CASE("a file that is missing or unusable is an error that names it") {
   CHECK(fails_with(throng::load_mesh("missing.obj"), "missing.obj"));
+  CHECK(fails_with(load_text("d.ply", "ply\nformat ascii 1.0\nelement vertex 3\n"), "cut short"));
   CHECK(fails_with(load_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n"), "out of range"));
   CHECK(fails_with(load_text("b.obj", "v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n"), "NaN"));
   CHECK(fails_with(load_text("c.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n"), "zero area"));

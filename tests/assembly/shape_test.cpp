@@ -168,6 +168,17 @@ TEST_CASE_TEMPLATE("agents that see no port wait, or widen their search", Matche
   }
 }
 
+TEST_CASE("short-sighted spare agents wait where they can see damage") {
+  auto swarm = must(Ensemble<>::create({.agents = 1, .box = {0, 0, 0}, .vicinity = 0.5F}));
+  const auto spare = must(swarm.add_agent({0, 0, 0}));
+  const std::vector<Vec3f> ends{{0, 0, 0}, {30, 0, 0}};
+  must(swarm.assemble(must(throng::ports_from_points(ends))));
+  finish(swarm);
+  must(swarm.knock_out(swarm.ids()[0]));
+  finish(swarm);
+  CHECK(swarm.port_at(must(swarm.slot_of(spare))) == 0U);
+}
+
 TEST_CASE_TEMPLATE("a shape that is built outward stays connected", Matcher, throng::NearestPort,
                    throng::LeastSquares) {
   throng::Mesh parts = box_mesh({0, 0, 0}, {2, 0.2F, 0.2F});

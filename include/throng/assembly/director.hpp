@@ -179,7 +179,7 @@ class Director {
         !docking_.events.empty() && docking_.events.back().kind == AssemblyEvent::Kind::docked;
     if (phase_ == AssemblyPhase::complete && (before != phase_ || rebuilt)) {
       docking_.events.push_back({.kind = AssemblyEvent::Kind::completed});
-      if (stage.trigger.outward()) {
+      if (stage.trigger.outward() && !stage.short_sighted()) {
         docking_.clear_the_shape();
       }
     } else if (phase_ > AssemblyPhase::complete && before != phase_) {

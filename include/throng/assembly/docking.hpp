@@ -274,9 +274,11 @@ class Docking {
     if (claim_nearest(slot, here)) {
       return true;
     }
-    const bool needed_soon = stage_.trigger.growth || site_.count(PortState::dormant) > 0;
+    // From the ring, a short-sighted agent might never see a port again.
+    const bool stays_close =
+        stage_.trigger.growth || stage_.short_sighted() || site_.count(PortState::dormant) > 0;
     if (turned_away || !stage_.short_sighted()) {
-      rest(slot, AgentActivity::waiting, needed_soon ? here : stage_.parking.on_ring(here));
+      rest(slot, AgentActivity::waiting, stays_close ? here : stage_.parking.on_ring(here));
     } else {
       agents_.set(slot, AgentActivity::idle, Drive::none);
       wait_at(slot, here);

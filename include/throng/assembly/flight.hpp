@@ -148,9 +148,8 @@ inline void fly(const FlightStep& step, std::span<Squad> squads, Vec3f* position
   parallel_for(context.executor, squads.size(), 1024,
                [&](std::size_t begin, std::size_t end, std::size_t) {
                  simd::dispatch(context.simd, [&]<class Isa>(Isa) THRONG_KERNEL {
-                   const FlightStep local = step;  // which no store can change
                    for (std::size_t at = begin; at < end; ++at) {
-                     Flyer<Isa>::fly(local, squads[at], positions + at * Squad::size,
+                     Flyer<Isa>::fly(step, squads[at], positions + at * Squad::size,
                                      goals + at * Squad::size);
                    }
                  });

@@ -7,6 +7,7 @@
 #include <span>
 #include <throng/assembly/lattice.hpp>
 #include <throng/assembly/mesh.hpp>
+#include <throng/assembly/pose.hpp>
 #include <throng/assembly/voxel_grid.hpp>
 #include <throng/assembly/work.hpp>
 #include <throng/core/random.hpp>

@@ -192,6 +192,7 @@ class Plan {
     });
     if (!choosing.empty() && ports.size() > 0) {
       co_yield find_nearest_for_all(context(), choosing, ports, stage_->options.vicinity, port_of);
+      co_yield 2 * ports.size();  // for giving its memory back
     }
   }
 

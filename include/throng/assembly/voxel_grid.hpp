@@ -196,7 +196,8 @@ class VoxelGrid {
 
     /// Wets these cells, and the runs of dry ones in the same word that they are part of.
     void wet(std::size_t at, std::uint64_t cells) {
-      if (at >= dry.size() || (cells &= dry[at]) == 0) {
+      cells &= at < dry.size() ? dry[at] : 0;
+      if (cells == 0) {
         return;
       }
       std::uint64_t up = dry[at];

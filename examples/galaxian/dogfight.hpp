@@ -116,7 +116,10 @@ struct Fire {
   void perform(WSquad& squad, auto& step) const {
     squad.reloaded_at = now(step) + reload / 2;
     const auto frigate = step.find(of<BFrigate>, squad.target);
-    if (frigate && (frigate->hull -= static_cast<std::int32_t>(squad.size())) <= 0) {
+    if (frigate) {
+      frigate->hull -= static_cast<std::int32_t>(squad.size());
+    }
+    if (frigate && frigate->hull <= 0) {
       step.kill(frigate);
       const Vec3f jump = 900 * step.random().template direction<float, 3>();
       const Vec3f landing = step.domain().confine(step.position() + 2 * jump) - jump;

@@ -11,9 +11,12 @@ inline bool would_rally(const WFighter& fighter, const auto& view) {
 }
 
 inline void enroll(Agent<WFighter> fighter, Agent<WSquad> squad) {
-  *std::ranges::find(squad->members, EntityId{}) = fighter;
-  fighter->squad = squad;
+  fighter->squad = {};
   fighter->target = {};
+  if (squad->room() > 0) {  // a matrix can merge many squads at once
+    *std::ranges::find(squad->members, EntityId{}) = fighter;
+    fighter->squad = squad;
+  }
 }
 
 struct CreateSquad {

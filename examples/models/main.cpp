@@ -19,7 +19,7 @@ Picture titled(const std::string& title, const std::string& caption) {
   return picture;
 }
 
-void fill_cell(Picture& picture, throng::Vec2i cell, int side, Color color) {
+void fill_cell(Picture& picture, const throng::Vec2i& cell, int side, Color color) {
   const float pitch = board / static_cast<float>(side);
   const throng::Vec2f corner = cell.cast<float>() * pitch + throng::Vec2f(0, header);
   picture.box({corner.x(), corner.y()}, {corner.x() + pitch - 1, corner.y() + pitch - 1}, color);

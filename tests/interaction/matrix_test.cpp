@@ -52,6 +52,7 @@ TEST_CASE("what is ambiguous or wrong in a matrix is an error with its line and 
   CHECK(refused("Pike;Eat;1;Fish;1.000", "'1.000' is ambiguous"));
   CHECK(refused("Fish;Swim;0\n;Fish;Touch;1", "semicolon in front of line 2"));
   CHECK(refused("source,interaction,distance,target,priority", "the columns must be"));
+  CHECK(refused("Sources Eat -1 Targets Infinity", "no family 'Sources'"));
   CHECK(refused("Pik Eat 1 Fish 1", "no family 'Pik'; did you mean 'Pike'?"));
   CHECK(refused("Pike Tuoch 1 Fish 1", "did you mean 'Touch'?"));
   CHECK(refused("Pike Eat 1 Fish 1 NEARST", "did you mean 'NEAREST'?"));

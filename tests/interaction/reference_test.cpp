@@ -292,6 +292,7 @@ TEST_CASE("the scheduler agrees with a slow and obvious one on random matrices")
         must(fast.matrix().add(random_line(random)));
       }
       std::vector<EntityId> order;
+      order.reserve(slow.bugs.size());
       for (const auto& [id, bug] : slow.bugs) {
         order.push_back(id);
       }

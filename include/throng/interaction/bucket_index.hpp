@@ -97,7 +97,8 @@ class BucketIndex {
     write(seat.entry, filler, tail.point(last % lanes));
     seats_[slot_of(filler)].entry = seat.entry;
     tail.coordinates[last % lanes] = vacant;
-    if (--cell.count % lanes == 0 && cell.count > 0) {
+    --cell.count;
+    if (cell.count % lanes == 0 && cell.count > 0) {
       const std::uint32_t emptied = std::exchange(cell.newest, older_[cell.newest]);
       older_[emptied] = std::exchange(spare_, emptied);
     }

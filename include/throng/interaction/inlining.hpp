@@ -9,9 +9,9 @@
 
 namespace throng::detail::ioda {
 
-inline void prefetch([[maybe_unused]] const void* address) {
+inline void prefetch(const void* address) {
+  simd::prefetch(static_cast<const std::byte*>(address), 0);
 #ifdef __GNUC__
-  __builtin_prefetch(address);
   __asm__ volatile("");  // or GCC drops calls to functions that do nothing else
 #endif
 }
@@ -22,7 +22,7 @@ THRONG_NOINLINE void resize_out_of_line(Vector& items, std::size_t size) {
 }
 
 template <class Vector>
-THRONG_NOINLINE void push_out_of_line(Vector& items, typename Vector::value_type item) {
+THRONG_NOINLINE void push_out_of_line(Vector& items, const typename Vector::value_type& item) {
   items.push_back(item);
 }
 
@@ -32,7 +32,7 @@ void push(Vector& items, const typename Vector::value_type& item) {
   if (items.size() != items.capacity()) [[likely]] {
     items.push_back(item);
   } else {
-    push_out_of_line(items, item);
+    push_out_of_line(items, typename Vector::value_type(item));
   }
 }
 

@@ -186,7 +186,7 @@ class LineCode {
     Cast& cast = static_cast<Cast&>(stage);
     const Line<Space>& line = level.lines[0];
     do {
-      const Place source = *next;
+      const Place source = *next++;
       if (cast.template population<S>().standings[slot_of(source)] < level.needs) {
         continue;
       }
@@ -204,9 +204,9 @@ class LineCode {
         perform(stage, stage.hits, line, source, {&target, 1}, nullptr);
       }
       if (level.lower && (target == no_place || (level.is_update() && !Exclusive<I>))) {
-        level.lower->turns(stage, *level.lower, next, next + 1);
+        level.lower->turns(stage, *level.lower, next - 1, next);
       }
-    } while (++next != end && family_of(*next) == Cast::template number<S>);
+    } while (next != end && family_of(*next) == Cast::template number<S>);
     return next;
   }
 

@@ -148,7 +148,7 @@ inline Result<bool> is_header(const Row& row) {
   std::array<std::size_t, columns.size()> named{};
   std::size_t count = 0;
   for (std::size_t field = 0; field < row.size(); ++field) {
-    if (is_digit(row[field].front())) {
+    if (std::ranges::any_of(row[field], is_digit)) {
       return false;
     }
     for (std::size_t column = 0; column < columns.size(); ++column) {

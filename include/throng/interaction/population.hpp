@@ -109,7 +109,7 @@ class Population {
     positions.reserve(count);
   }
 
-  THRONG_FLATTEN_APART EntityId add(Point position, std::uint64_t host) {
+  THRONG_FLATTEN_APART EntityId add(const Point& position, std::uint64_t host) {
     const auto [slot, generation] = ids_.create();
     if (slot == extent()) {
       push(standings, Standing::alive);

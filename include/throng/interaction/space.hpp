@@ -38,7 +38,7 @@ struct Continuous {
       inside &= at >= domain.low().data()[axis] && at < domain.high().data()[axis];
     });
     if (!inside) [[unlikely]] {
-      point = confined(domain, point);
+      point = confined(domain, Point(point));  // a copy, so that `point` can stay in registers
     }
   }
 
@@ -83,7 +83,7 @@ struct Continuous {
   };
 
  private:
-  THRONG_NOINLINE static Point confined(const Shape& domain, Point point) {
+  THRONG_NOINLINE static Point confined(const Shape& domain, const Point& point) {
     return domain.confine(point);
   }
 };

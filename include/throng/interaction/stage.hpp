@@ -104,8 +104,8 @@ struct Stage {
     return {ErrorCode::limit_exceeded, "a family has at most ", max_slots, " agents"};
   }
 
-  THRONG_NOINLINE void refuse_place(Hits<Real>& scratch, Point position, std::string_view deed,
-                                    std::string_view family) {
+  THRONG_NOINLINE void refuse_place(Hits<Real>& scratch, const Point& position,
+                                    std::string_view deed, std::string_view family) {
     refuse(scratch, place_refusal(position).at(deed, family));
   }
 

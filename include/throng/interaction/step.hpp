@@ -35,7 +35,7 @@ class OwnStep : public Perception<Cast, Source> {
       Cast::Space::confine(this->domain(), point);
       destination_ = point;
     } else {
-      this->cast_.refuse_place(this->hits_, point, "moving a ", Source::name);
+      this->cast_.refuse_place(this->hits_, Point(point), "moving a ", Source::name);
     }
   }
 
@@ -113,7 +113,7 @@ class Step : public Perception<Cast, Source, true> {
     static_assert(!CellFamily<F>, "a cell cannot move");
     auto& population = this->cast_.template population<F>();
     if (!Space::admits(point)) [[unlikely]] {
-      this->cast_.refuse_place(this->hits_, point, "moving a ", F::name);
+      this->cast_.refuse_place(this->hits_, Point(point), "moving a ", F::name);
     } else if (population.is_alive(detail::ioda::slot_of(place))) {
       Space::confine(this->domain(), point);
       population.move(detail::ioda::slot_of(place), point);

@@ -16,7 +16,7 @@ from browser import CHROMIUM, Browser
 
 MAX_BYTES = 150_000
 MOMENTS = {
-    "assembly": ("assembly-shapes", "step=72"),
+    "assembly": ("assembly-shapes", "step=104"),
     "diffusion": ("pursuit", "step=42"),
     "interaction": ("galaxian", "step=800"),
     "targeting": ("town", "step=390"),

@@ -35,6 +35,7 @@ void form_shapes(Show& show, Settings settings, throng::Flight flight) {
   settings.ensemble.size = shapes[0].spacing();
   auto swarm = must(throng::Ensemble<Matcher>::create(settings.ensemble, settings.context));
   show.shot = {.agent_size = shapes[0].spacing() / 2};
+  const example::Replay replay = show.film(swarm, "Shapes");
   show.photograph(swarm, std::to_string(swarm.size()) + " agents, scattered");
   for (std::size_t next = 0; next < shapes.size(); ++next) {
     const Model& model = settings.models[next];
@@ -53,6 +54,7 @@ void form_shapes(Show& show, Settings settings, throng::Flight flight) {
 /// Figure 2: the agents lock onto the closest of the ports that are sampled on a surface.
 void cover_surfaces(Show& show, const Settings& settings) {
   auto swarm = must(throng::Ensemble<>::create(settings.ensemble, settings.context));
+  const example::Replay replay = show.film(swarm, "Surfaces");
   for (const Model& model : settings.models) {
     const auto surface =
         must(throng::Surface::create(model.mesh, throng::SurfaceFaces::outer, settings.context));
@@ -88,8 +90,9 @@ void grow_clusters(Show& show, Settings settings, const std::string& rule) {
   options.box *= static_cast<float>(throng::math::exp(throng::math::log(seeds / 10) / 3));
   auto swarm = must(throng::Ensemble<throng::NearestPort, Rule>::create(options, settings.context));
   must(swarm.grow({.seed_chance = std::min(seeds / options.agents, 1.0)}));
-  show.run(swarm);
   show.shot = {.agent_size = options.size, .ports = true, .z_up = true};
+  const example::Replay replay = show.film(swarm, "Growth: " + rule);
+  show.run(swarm);
   show.photograph(swarm, "rule: " + rule);
   if (rule == settings.rule) {
     show.report(swarm, nullptr);

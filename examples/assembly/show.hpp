@@ -9,6 +9,7 @@
 #include "camera.hpp"
 #include "common/app.hpp"
 #include "models.hpp"
+#include "replay.hpp"
 
 namespace assembly {
 
@@ -27,6 +28,19 @@ class Show {
   Shot shot;
 
   explicit Show(example::App& app) : app_(&app) {}
+
+  /// Begins a scene of the replay, with agents of the size that the shot has at each step.
+  [[nodiscard]] example::Replay film(const auto& swarm, const std::string& title) {
+    return {*app_,
+            {.title = title,
+             .up = shot.z_up ? throng::UpAxis::z : throng::UpAxis::y,
+             .yaw = 28,
+             .pitch = shot.z_up ? 28.0F : 14.0F,
+             .steps_per_second = 24},
+            [this, &swarm](throng::Sketch& sketch) {
+              sketch_ensemble(sketch, swarm, shot.agent_size);
+            }};
+  }
 
   /// Steps until the ensemble is done and its spare agents have had time to leave the shape, or it
   /// has flown that long, or `--steps` are used up.

@@ -5,6 +5,7 @@
 #include <vector>
 #include "city.hpp"
 #include "common/picture.hpp"
+#include "common/replay.hpp"
 
 namespace town {
 
@@ -29,5 +30,8 @@ class Chronicle {
   std::vector<Sample> samples_;
   std::vector<example::Picture> maps_;
 };
+
+/// One frame of the replay.
+void sketch_city(throng::Sketch& sketch, const City& city);
 
 }  // namespace town

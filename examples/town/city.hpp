@@ -58,6 +58,10 @@ enum class Kind : std::uint8_t {
   protest,
 };
 
+/// As rules.json has them.
+inline constexpr std::array kind_names{"home", "cookhouse", "ward", "surgery", "mine",  "sawmill",
+                                       "site", "frostland", "fire", "corpse",  "grave", "protest"};
+
 struct Place {
   Kind kind;
   PoiId poi;  ///< None once it is gone.
@@ -94,6 +98,8 @@ class City {
 
   [[nodiscard]] double hour() const { return static_cast<double>(steps_) / steps_per_hour; }
   [[nodiscard]] const throng::Targeting& targeting() const { return society.targeting(); }
+
+  [[nodiscard]] int seats(Kind kind) const;
 
   throng::Society<Memory, Senses, Errand> society;
   std::vector<Citizen> citizens;  ///< By agent index, as are the positions.

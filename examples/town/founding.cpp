@@ -51,8 +51,7 @@ City::City(const Rules& rules, int population, std::uint64_t seed, const throng:
   must(town_.define_activities(rules.activities), rules.path);
   sleep_and_work_ = {must(town_.activity("sleep"), rules.path),
                      must(town_.activity("work"), rules.path)};
-  for (const std::string kind : {"home", "cookhouse", "ward", "surgery", "mine", "sawmill", "site",
-                                 "frostland", "fire", "corpse", "grave", "protest"}) {
+  for (const std::string kind : kind_names) {
     if (!rules.places.contains(kind)) {
       example::fail(rules.path + ": there is no place called '" + kind + "'");
     }
@@ -137,6 +136,14 @@ Vec2f City::next_plot() {
   }
   radius = plot_size * static_cast<float>(ring_);
   return polar(radius, plot_++ / (6.0 * ring_));
+}
+
+int City::seats(Kind kind) const {
+  int total = 0;
+  for (const throng::Space& space : blueprints_[static_cast<std::size_t>(kind)].spaces) {
+    total += space.max;
+  }
+  return total;
 }
 
 Place& City::build(Kind kind, const Vec2f& position) {

@@ -19,6 +19,12 @@ int main(int argc, char** argv) {
   const town::Rules rules = town::read_rules(path);
   town::City city(rules, population, app.seed(), app.context());
   town::Chronicle chronicle;
+  const example::Replay replay(app,
+                               {.title = "A freezing city",
+                                .up = throng::UpAxis::minus_y,
+                                .zoom = 1.4F,
+                                .steps_per_second = 12},
+                               [&](throng::Sketch& sketch) { town::sketch_city(sketch, city); });
   const int steps = app.steps() > 0 ? app.steps() : days * 24 * town::City::steps_per_hour;
   for (int step = 0; step < steps; ++step) {
     app.step([&] { city.step(); });

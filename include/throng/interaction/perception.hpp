@@ -86,6 +86,9 @@ class Perception {
     return cast_.template instance<T>();
   }
 
+  /// Makes this the step's error, unless it has one. The step still runs to its end.
+  void fail(const Error& error) const { cast_.refuse(hits_, error); }
+
   [[nodiscard]] Point position() const { return position_in(of<Source>, source_); }
 
   template <class F>

@@ -68,7 +68,7 @@ struct Condition {
 struct PoiOptions {
   ActivityId activity;
   Vec2f position{0, 0};
-  std::vector<Space> spaces{Space{}};
+  std::vector<Space> spaces = std::vector<Space>(1);
   std::vector<Condition> conditions{};
   std::uint64_t handle = 0;
 };

@@ -2,6 +2,7 @@
 
 #include "common/app.hpp"
 #include "galaxian/chart.hpp"
+#include "galaxian/replay.hpp"
 
 namespace {
 
@@ -12,6 +13,9 @@ int fight(example::App& app, int ships, const std::string& matrix) {
   auto battle = deploy<Schedule, PerformanceLog>(ships, app.seed(), app.context());
   example::must(battle.matrix().load(example::read_file(matrix)), matrix);
 
+  const example::Replay replay(
+      app, {.title = "Galaxian", .up = UpAxis::z, .yaw = 14, .pitch = 44, .steps_per_second = 20},
+      [&](Sketch& sketch) { sketch_battle(sketch, battle); });
   Chart chart(battle.domain());
   for (int left = app.steps() - 1; left >= 0; --left) {
     app.step([&] { example::must(battle.step()); });

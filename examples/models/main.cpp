@@ -4,6 +4,7 @@
 #include "common/app.hpp"
 #include "common/picture.hpp"
 #include "models/outcomes.hpp"
+#include "models/replay.hpp"
 
 namespace {
 
@@ -25,8 +26,10 @@ void fill_cell(Picture& picture, const throng::Vec2i& cell, int side, Color colo
   picture.box({corner.x(), corner.y()}, {corner.x() + pitch - 1, corner.y() + pitch - 1}, color);
 }
 
-/// Makes a world and steps it, and reports the time of both.
-auto run(App& app, int usual_steps, const auto& create, const auto& step) {
+/// Makes a world and steps it, and reports the time of both. The replay is of a second, equal run,
+/// so that it takes nothing from the timed one, not even its cache.
+auto run(App& app, std::string_view title, int usual_steps, const auto& create, const auto& step,
+         const auto& sketch_world) {
   const auto start = std::chrono::steady_clock::now();
   auto world = create();
   const int steps = app.steps() > 0 ? app.steps() : usual_steps;
@@ -36,25 +39,33 @@ auto run(App& app, int usual_steps, const auto& create, const auto& step) {
   }
   const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
   app.report("run_ms", time.count());
+
+  auto twin = create();
+  Replay replay(app, {.title = title, .up = throng::UpAxis::minus_y},
+                [&](throng::Sketch& sketch) { sketch_world(sketch, twin); });
+  for (int done = 0; replay.active() && done < steps; ++done) {
+    must(step(twin));
+    replay.record();
+  }
   return world;
 }
 
 int run_flocking(App& app, const flocking::Size& size) {
   using namespace flocking;
   const auto sky = run(
-      app, steps, [&] { return create(size, app.seed(), app.context()); },
-      [](auto& world) { return world.step(); });
+      app, "Flocking", steps, [&] { return create(size, app.seed(), app.context()); },
+      [](auto& world) { return world.step(); },
+      [](auto& sketch, auto& world) { sketch_flock(sketch, world); });
   app.report("alignment", alignment(sky));
   Picture picture = titled("Flocking", "birds on a torus, colored by heading");
   for (const auto bird : sky.agents<Bird>()) {
     const Vec2f at = sky.position(bird) * (board / size.side) + Vec2f(0, header);
     const Vec2f ahead = 9 * bird->velocity;
     const Vec2f back = at - ahead / 2;
-    const Color across = colors::teal.toward(colors::pink, (1 + bird->velocity.x()) / 2);
     picture.triangle({at.x() + ahead.x(), at.y() + ahead.y()},
                      {back.x() - ahead.y() / 2, back.y() + ahead.x() / 2},
                      {back.x() + ahead.y() / 2, back.y() - ahead.x() / 2},
-                     across.toward(colors::yellow, (1 + bird->velocity.y()) / 3));
+                     color_of_heading(bird->velocity));
   }
   app.write("flocking.png", picture.png());
   return app.finish(sky.state_hash());
@@ -63,8 +74,9 @@ int run_flocking(App& app, const flocking::Size& size) {
 int run_schelling(App& app, const schelling::Size& size) {
   using namespace schelling;
   auto city = run(
-      app, steps, [&] { return create(size, app.seed(), app.context()); },
-      [](City& world) { return world.step(); });
+      app, "Schelling", steps, [&] { return create(size, app.seed(), app.context()); },
+      [](City& world) { return world.step(); },
+      [](auto& sketch, auto& world) { sketch_city(sketch, world); });
   app.report("happy", happy_share(city));
   Picture picture =
       titled("Schelling", "red and blue agents move until enough neighbors are alike");
@@ -80,8 +92,9 @@ int run_schelling(App& app, const schelling::Size& size) {
 
 int run_wolf_sheep(App& app, const wolf_sheep::Size& size) {
   using namespace wolf_sheep;
-  const auto meadow =
-      run(app, steps, [&] { return create(size, app.seed(), app.context()); }, step);
+  const auto meadow = run(
+      app, "Wolf, sheep, grass", steps, [&] { return create(size, app.seed(), app.context()); },
+      step, [&](auto& sketch, auto& world) { sketch_meadow(sketch, world, size.side); });
   app.report("sheep", meadow.population<Sheep>());
   app.report("wolves", meadow.population<Wolf>());
   app.report("grass", grown_grass(meadow));

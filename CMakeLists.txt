@@ -6,6 +6,7 @@ option(THRONG_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_BENCH "Build the benchmarks" OFF)
 option(THRONG_HEADER_CHECK "Compile each header alone under strict warnings" OFF)
+option(THRONG_FUZZ "Link the fuzz target with libFuzzer" OFF)
 option(THRONG_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)

@@ -1,0 +1,184 @@
+// A mock engine, with its own allocator and job system, and no exceptions or RTTI. It plays each
+// scene in every way that must not matter, and holds the result to one golden hash.
+//
+//   engine FIXTURES            check
+//   engine FIXTURES --record   write the fixtures and print their hashes
+
+#include <cinttypes>
+#include <cstdio>
+#include <fstream>
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <throng/core/thread_pool.hpp>
+#include "golden.hpp"
+#include "scene.hpp"
+#include "support/host.hpp"
+
+namespace engine {
+namespace {
+
+constexpr int fixture_step = 5;
+int passed = 0;
+int failed = 0;
+
+void expect(bool holds, const Scene& scene, std::string_view claim) {
+  ++(holds ? passed : failed);
+  if (!holds) {
+    std::printf("FAILED: %s: %s\n", scene.name, std::string(claim).c_str());
+  }
+}
+
+/// A scene's object, which lives until the end of the scope.
+struct Run {
+  const Scene& scene;
+  void* self;
+
+  explicit Run(const Scene& played, const throng::Context& context = {})
+      : scene(played), self(played.create(context)) {}
+  Run(const Run&) = delete;
+  ~Run() { scene.destroy(self); }
+
+  /// Plays the steps in [first, last), by this scene's code or by another build of it.
+  void play(int first, int last, const Scene* code = nullptr) {
+    for (int number = first; number < last; ++number) {
+      if (const auto result = (code != nullptr ? *code : scene).step(self, number); !result) {
+        expect(false, scene, result.error().message());
+      }
+    }
+  }
+
+  [[nodiscard]] std::uint64_t hash() const { return scene.hash(self); }
+};
+
+void check_replay(const Scene& scene, std::uint64_t golden, const throng::Context& context,
+                  const std::string& way) {
+  Run run(scene, context);
+  run.play(0, steps);
+  expect(run.hash() == golden, scene, "the golden hash holds " + way);
+}
+
+void check_contexts(const Scene& scene, std::uint64_t golden) {
+  using enum throng::SimdLevel;
+  for (const auto level : {baseline, avx2, avx512}) {
+    check_replay(scene, golden, {.simd = level}, "at " + std::string(name_of(level)));
+  }
+  test::ReverseExecutor jobs;
+  check_replay(scene, golden, {.executor = jobs}, "with ranges in reverse");
+#ifndef __EMSCRIPTEN__
+  for (const unsigned threads : {2U, 3U, 8U}) {
+    throng::ThreadPool pool(threads);
+    check_replay(scene, golden, {.executor = pool}, "on " + std::to_string(threads) + " threads");
+  }
+#endif
+}
+
+void check_memory(const Scene& scene) {
+  test::CountingResource memory;
+  test::ReverseExecutor jobs;
+  {
+    Run run(scene, {.memory = &memory, .executor = jobs});
+    const auto heap = test::heap_allocations();
+    run.play(0, first_steady_step);
+    const auto warm = memory.allocations;
+    run.play(first_steady_step, steps);
+    expect(test::heap_allocations() == heap, scene, "steps take nothing from the heap");
+    expect(warm > 0 && memory.allocations == warm, scene, "steady steps allocate nothing");
+  }
+  expect(memory.bytes_in_use == 0, scene, "all memory is given back");
+}
+
+void check_snapshots(const Scene& scene, std::uint64_t golden) {
+  for (const int saved_at : {0, 1, fixture_step, 33}) {
+    Run original(scene);
+    original.play(0, saved_at);
+    const auto bytes = scene.save(original.self);
+    const auto saved_hash = original.hash();
+    original.play(saved_at, saved_at + 7);
+    expect(scene.restore(original.self, bytes).ok() && original.hash() == saved_hash, scene,
+           "restoring brings back the hash");
+    original.play(saved_at, steps);
+    expect(original.hash() == golden, scene,
+           "a run restored at step " + std::to_string(saved_at) + " goes on alike");
+  }
+}
+
+void check_refusals(const Scene& scene) {
+  Run run(scene);
+  const auto good = scene.save(run.self);
+  run.play(0, 3);
+  const auto hash = run.hash();
+  auto corrupt = good;
+  corrupt[corrupt.size() / 2] ^= std::byte{1};
+  auto newer = good;
+  newer[24] = std::byte{200};
+  test::reseal(newer);
+  for (const auto& bad : {throng::Snapshot(good.begin(), good.end() - 9), corrupt, newer,
+                          throng::save_snapshot({"other"}, 1)}) {
+    expect(!scene.restore(run.self, bad) && run.hash() == hash, scene,
+           "a bad snapshot changes nothing");
+  }
+}
+
+void check_fixture(const Scene& scene, const std::string& path, std::uint64_t golden) {
+  std::ifstream file(path, std::ios::binary);
+  const std::string bytes(std::istreambuf_iterator<char>(file), {});
+  Run run(scene);
+  expect(scene.restore(run.self, std::as_bytes(std::span(bytes))).ok(), scene,
+         "the format-1 fixture opens");
+  run.play(fixture_step, steps);
+  expect(run.hash() == golden, scene, "the format-1 fixture holds the whole state");
+}
+
+void record(const Scene& scene, const std::string& path) {
+  Run run(scene);
+  run.play(0, fixture_step);
+  const auto bytes = scene.save(run.self);
+  if (!std::ifstream(path)) {  // a stored format is a promise, so a fixture is never replaced
+    std::ofstream(path, std::ios::binary)
+        .write(reinterpret_cast<const char*>(bytes.data()),
+               static_cast<std::streamsize>(bytes.size()));
+  }
+  run.play(fixture_step, steps);
+  std::printf("    0x%016" PRIX64 ",  // %s\n", run.hash(), scene.name);
+}
+
+#ifdef ENGINE_HAS_PLUGIN
+void check_plugin(const Scene& scene, const Scene& plugin, std::uint64_t golden) {
+  Run run(plugin);
+  for (int number = 0; number < steps; ++number) {
+    run.play(number, number + 1, number % 2 == 0 ? &scene : &plugin);
+  }
+  expect(scene.hash(run.self) == golden, scene, "the engine and a plugin can share an object");
+}
+#endif
+
+}  // namespace
+}  // namespace engine
+
+int main(int argc, char** argv) {
+  using namespace engine;
+  if (argc < 2) {
+    std::puts("usage: engine FIXTURES [--record]");
+    return 2;
+  }
+  for (std::size_t index = 0; index < scenes().size(); ++index) {
+    const Scene& scene = scenes()[index];
+    const std::string fixture = std::string(argv[1]) + '/' + scene.name + ".v1.snapshot";
+    if (argc > 2 && std::string_view(argv[2]) == "--record") {
+      record(scene, fixture);
+      continue;
+    }
+    const std::uint64_t golden = golden_hashes.at(index);
+    check_contexts(scene, golden);
+    check_memory(scene);
+    check_snapshots(scene, golden);
+    check_refusals(scene);
+    check_fixture(scene, fixture, golden);
+#ifdef ENGINE_HAS_PLUGIN
+    check_plugin(scene, plugin_scenes()[index], golden);
+#endif
+  }
+  std::printf("engine: %d passed, %d failed\n", passed, failed);
+  return failed == 0 ? 0 : 1;
+}

@@ -1,0 +1,12 @@
+# The fuzz preset links libFuzzer. The lint preset only lists the source, for clang-tidy.
+if(THRONG_FUZZ)
+  add_executable(readers_fuzz readers_fuzz.cpp ../engine/scenes.cpp ../support/host.cpp)
+  target_link_options(readers_fuzz PRIVATE -fsanitize=fuzzer)
+elseif(THRONG_HEADER_CHECK)
+  add_library(readers_fuzz OBJECT readers_fuzz.cpp)
+else()
+  return()
+endif()
+target_link_libraries(readers_fuzz PRIVATE throng_program)
+target_include_directories(readers_fuzz PRIVATE ..)
+set_target_properties(readers_fuzz PROPERTIES UNITY_BUILD OFF)

@@ -51,7 +51,7 @@ class Minds {
   void fit(const TreeLibrary& library) {
     std::size_t stride = stride_;
     for (const TreeProgram& program : library.programs) {
-      stride = (std::max)(stride, std::size_t{program.slots});
+      stride = (std::max)(stride, std::size_t{program.words});
     }
     words_.resize(minds_.size() * stride);
     for (std::size_t index = minds_.size(); stride != stride_ && index-- > 1;) {
@@ -141,14 +141,14 @@ class Minds {
   void write(Writer<Sink>& archive, const TreeLibrary& library) const {
     archive(seed_, ticks_, now_, ids_, pass_, awake_, library.tree_names);
     for (const TreeProgram& program : library.programs) {
-      archive(program.fingerprint, program.slots);
+      archive(program.fingerprint, program.words);
     }
     for (std::uint32_t index = 0; index < minds_.size(); ++index) {
       if (ids_.at(index)) {
         const Mind& mind = minds_[index];
         archive(mind.tree, mind.place, mind.listening, mind.heard, handles_[index], alarms_[index]);
         archive.elements(
-            std::span(words_).subspan(index * stride_, library.programs[mind.tree].slots));
+            std::span(words_).subspan(index * stride_, library.programs[mind.tree].words));
       }
     }
   }
@@ -197,14 +197,14 @@ class Minds {
     Mind mind{.tree = tree};
     double alarm = 0;
     archive(mind.place, mind.listening, mind.heard, handles_[index], alarm);
-    if (stored != std::pair(program.fingerprint, program.slots)) {
+    if (stored != std::pair(program.fingerprint, program.words)) {
       std::uint64_t skipped = 0;
       for (std::size_t left = archive.admit(stored.second, sizeof skipped); left > 0; --left) {
         archive(skipped);
       }
       return false;
     }
-    archive.elements(std::span(words_of(index), program.slots));
+    archive.elements(std::span(words_of(index), program.words));
     TurnBase turn;
     if (archive.require(TreeMachine(program, turn, words_of(index), 0).is_sound(mind.place, 0) &&
                             std::uint64_t{mind.listening} >> program.events.size() == 0 &&

@@ -82,7 +82,7 @@ struct TreeProgram {
   std::pmr::vector<std::uint32_t> events;
   std::pmr::vector<std::uint32_t> subtrees;  ///< Every tree that was copied in.
   std::uint16_t entry = strand_succeeded;
-  std::uint32_t slots = 0;        ///< Words of state for each agent.
+  std::uint32_t words = 0;        ///< Words of state for each agent.
   std::uint64_t fingerprint = 0;  ///< Of the description, with its subtrees.
 };
 

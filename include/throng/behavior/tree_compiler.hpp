@@ -51,10 +51,10 @@ class TreeCompiler {
     // A cooldown outlasts its node's run, so its word is shared with nothing.
     for (TreeOp& op : program_.ops) {
       if (op.code == TreeOp::enter_cooldown || op.code == TreeOp::start_cooldown) {
-        op.slot += program_.slots;
+        op.slot += program_.words;
       }
     }
-    program_.slots += cooldowns_;
+    program_.words += cooldowns_;
     program_.fingerprint = hasher_.digest();
     return std::move(program_);
   }
@@ -185,16 +185,16 @@ class TreeCompiler {
     const std::size_t first = program_.strands.size();
     program_.strands.resize(first + found.children);
     const std::uint16_t parent = strand_;
-    const std::uint32_t used_elsewhere = program_.slots;
-    program_.slots = op.slot + (code == TreeOp::timeout ? 1 : 0);
+    const std::uint32_t used_elsewhere = program_.words;
+    program_.words = op.slot + (code == TreeOp::timeout ? 1 : 0);
     for (std::uint32_t child = 0; child < found.children; ++child) {
-      const std::uint32_t slot = program_.slots++;
+      const std::uint32_t slot = program_.words++;
       strand_ = static_cast<std::uint16_t>(first + child + 1);
       const Place entry =
           node(source, found.first_child + child, {strand_failed, strand_succeeded}, slot + 1);
       program_.strands[first + child] = {entry, slot};
     }
-    program_.slots = (std::max)(program_.slots, used_elsewhere);
+    program_.words = (std::max)(program_.words, used_elsewhere);
     strand_ = parent;
     return add(code, op);
   }
@@ -221,7 +221,7 @@ class TreeCompiler {
     return static_cast<Place>(program_.ops.size() - 1);
   }
 
-  void claim(std::uint32_t slot) { program_.slots = (std::max)(program_.slots, slot + 1); }
+  void claim(std::uint32_t slot) { program_.words = (std::max)(program_.words, slot + 1); }
 
   void fingerprint(std::string_view word) {
     Writer<Hasher>(hasher_, 1)(static_cast<std::uint64_t>(word.size()));

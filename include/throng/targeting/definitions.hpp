@@ -44,7 +44,7 @@ struct ActivityOptions {
 };
 
 struct Space {
-  static constexpr int unlimited = std::numeric_limits<int>::max();
+  static constexpr int unlimited = (std::numeric_limits<int>::max)();
 
   int min = 0;
   int max = 1;

@@ -6,7 +6,7 @@
 namespace engine {
 
 /// Each scene's hash after its last step. One changes only when a module's results are meant to.
-inline constexpr std::array<std::uint64_t, 7> golden_hashes{
+inline constexpr std::array<std::uint64_t, 8> golden_hashes{
     0x82F052B43E12F5F2,  // matching
     0xC5D4805BFCE5D749,  // targeting
     0x943C6753A36A5179,  // behavior

@@ -108,21 +108,21 @@ class Surface {
   /// Vose's method: each facet with less than the mean area is topped up from one with more.
   void fill_columns(std::span<double> areas) {
     const double mean = area_ / static_cast<double>(areas.size());
-    std::pmr::vector<std::uint32_t> small(columns_.get_allocator());
-    std::pmr::vector<std::uint32_t> large(columns_.get_allocator());
+    std::pmr::vector<std::uint32_t> light(columns_.get_allocator());
+    std::pmr::vector<std::uint32_t> heavy(columns_.get_allocator());
     for (std::uint32_t facet = 0; facet < areas.size(); ++facet) {
       columns_.push_back({0, facet});
-      (areas[facet] < mean ? small : large).push_back(facet);
+      (areas[facet] < mean ? light : heavy).push_back(facet);
     }
-    while (!small.empty() && !large.empty()) {
-      const std::uint32_t poor = small.back();
-      const std::uint32_t rich = large.back();
-      small.pop_back();
+    while (!light.empty() && !heavy.empty()) {
+      const std::uint32_t poor = light.back();
+      const std::uint32_t rich = heavy.back();
+      light.pop_back();
       columns_[poor] = {static_cast<std::uint32_t>(areas[poor] / mean * UINT32_MAX), rich};
       areas[rich] -= mean - areas[poor];
       if (areas[rich] < mean) {
-        large.pop_back();
-        small.push_back(rich);
+        heavy.pop_back();
+        light.push_back(rich);
       }
     }
   }

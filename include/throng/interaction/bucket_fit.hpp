@@ -61,8 +61,8 @@ struct BucketFit {
            2 * living + 16 < members || chunks_now > chunks + chunks / 4;
   }
 
-  [[nodiscard]] bool plausible(std::size_t slots) const {
-    return members <= slots && width > 0 && std::isfinite(width) &&
+  [[nodiscard]] bool plausible(std::size_t extent) const {
+    return members <= extent && width > 0 && std::isfinite(width) &&
            Domain<Dim, T>::validate(corners[0]) && Domain<Dim, T>::validate(corners[1]);
   }
 

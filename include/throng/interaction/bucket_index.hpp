@@ -121,7 +121,7 @@ class BucketIndex {
   }
 
   /// Scanning cells never loses to scanning every slot.
-  [[nodiscard]] static bool helps(T /*radius*/, std::size_t /*slots*/) { return true; }
+  [[nodiscard]] static bool helps(T /*radius*/, std::size_t /*extent*/) { return true; }
 
   /// Appends every agent within the radius, except `skip`.
   void list(const Point& center, T radius, Place skip, bool measured, Hits<T>& hits) const {

@@ -106,9 +106,9 @@ class LatticeIndex {
   }
 
   /// Whether visiting the cells in range beats visiting every slot.
-  [[nodiscard]] bool helps(double radius, std::size_t slots) const {
+  [[nodiscard]] bool helps(double radius, std::size_t extent) const {
     const double side = 2 * radius + 1;
-    return of_cells_ || side * side * (Dim == 3 ? side : 1) <= static_cast<double>(slots + 25);
+    return of_cells_ || side * side * (Dim == 3 ? side : 1) <= static_cast<double>(extent + 25);
   }
 
   THRONG_FLATTEN_APART void list(const Point& center, double radius, Place skip, bool /*measured*/,

@@ -5,30 +5,13 @@
 #include <string>
 #include <throng/core/thread_pool.hpp>
 #include "common/bench.hpp"
+#include "common/metered_memory.hpp"
 #include "galaxian/battle.hpp"
 #include "models/flocking.hpp"
 
 namespace {
 
 using namespace throng;
-
-class MeteredMemory : public std::pmr::memory_resource {
- public:
-  std::size_t in_use = 0;
-
- private:
-  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-    in_use += bytes;
-    return std::pmr::new_delete_resource()->allocate(bytes, alignment);
-  }
-  void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
-    in_use -= bytes;
-    std::pmr::new_delete_resource()->deallocate(block, bytes, alignment);
-  }
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
-    return this == &other;
-  }
-};
 
 void time_steps(benchmark::State& state, auto& world, int warm_up, int agents) {
   for (int step = 0; step < warm_up; ++step) {
@@ -45,7 +28,7 @@ void time_steps(benchmark::State& state, auto& world, int warm_up, int agents) {
 template <class Schedule>
 void add_battle(const std::string& schedule, int ships, std::size_t threads) {
   const auto body = [=](benchmark::State& state) {
-    MeteredMemory memory;
+    bench::MeteredMemory memory;
     ThreadPool pool(threads);
     auto battle = galaxian::deploy<Schedule>(ships, 1, {.memory = &memory, .executor = pool});
     std::ostringstream matrix;

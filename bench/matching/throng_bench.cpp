@@ -4,6 +4,7 @@
 #include <throng/core/thread_pool.hpp>
 #include <throng/matching.hpp>
 #include "common/bench.hpp"
+#include "common/metered_memory.hpp"
 #include "matching/workloads.hpp"
 
 namespace {
@@ -11,30 +12,10 @@ namespace {
 using bench::Assignment;
 using bench::Family;
 
-class PeakResource : public std::pmr::memory_resource {
- public:
-  std::size_t peak = 0;
-
- private:
-  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-    peak = std::max(peak, in_use_ += bytes);
-    return std::pmr::new_delete_resource()->allocate(bytes, alignment);
-  }
-  void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
-    in_use_ -= bytes;
-    std::pmr::new_delete_resource()->deallocate(block, bytes, alignment);
-  }
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
-    return this == &other;
-  }
-
-  std::size_t in_use_ = 0;
-};
-
 void time_match(benchmark::State& state, const Assignment& problem, const auto& costs,
                 throng::ExecutorRef executor = {}) {
   const auto capacities = problem.capacities();
-  PeakResource memory;
+  bench::MeteredMemory memory;
   for (auto _ : state) {
     state.counters["answer"] = throng::match(costs, capacities, {&memory, executor})->cost;
   }

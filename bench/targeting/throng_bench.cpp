@@ -7,6 +7,7 @@
 #include <throng/core/thread_pool.hpp>
 #include <throng/targeting.hpp>
 #include "common/bench.hpp"
+#include "common/metered_memory.hpp"
 #include "targeting/cities.hpp"
 
 namespace {
@@ -142,33 +143,13 @@ void time_clean(benchmark::State& state, const CityPlan& plan) {
   }
 }
 
-class PeakResource : public std::pmr::memory_resource {
- public:
-  std::size_t peak = 0;
-
- private:
-  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-    peak = std::max(peak, used_ += bytes);
-    return std::pmr::new_delete_resource()->allocate(bytes, alignment);
-  }
-  void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
-    used_ -= bytes;
-    std::pmr::new_delete_resource()->deallocate(block, bytes, alignment);
-  }
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
-    return this == &other;
-  }
-
-  std::size_t used_ = 0;
-};
-
 /// Frames of 2 ms: from cold until settled, and then 3,000 of play. In play all agents move at
 /// every frame, 100 change their minds about eating, and every 500 frames a shift starts or ends.
 void time_frames(benchmark::State& state) {
   using Clock = std::chrono::steady_clock;
   const CityPlan plan{"", 100'000, 4'500};
   for (auto _ : state) {
-    PeakResource memory;
+    bench::MeteredMemory memory;
     City city(plan, {.memory = &memory});
     throng::Targeting& town = city.town;
     town.add_activity("work", throng::PersistentAssignment{}).value();

@@ -1,4 +1,3 @@
-#include <cstring>
 #include <map>
 #include "fixtures.hpp"
 
@@ -91,8 +90,7 @@ TEST_CASE("a damaged snapshot with a good checksum is refused, or runs safely") 
     auto bytes = swarm.save();
     const auto body = std::span(bytes).first(bytes.size() - 8);
     body[36 + random.below(body.size() - 36)] = static_cast<std::byte>(random.bits());
-    const std::uint64_t checksum = throng::hash_bytes(body);
-    std::memcpy(&bytes[body.size()], &checksum, sizeof checksum);
+    test::reseal(bytes);
     auto other = replayed();
     const auto before = other.state_hash();
     if (other.restore(bytes)) {

@@ -133,8 +133,7 @@ TEST_CASE("a forged snapshot is refused and changes nothing, or gives a world th
   for (std::size_t at = detail::SnapshotHeader::stored_size; at < end; ++at) {
     Snapshot forged = good;
     forged[at] ^= at % 2 == 0 ? std::byte{0x01} : std::byte{0xC0};
-    const std::uint64_t checksum = hash_bytes(std::span(forged).first(end));
-    std::memcpy(&forged[end], &checksum, sizeof checksum);
+    test::reseal(forged);
     if (world.restore(forged)) {
       (void)world.step();
       must(world.restore(good));

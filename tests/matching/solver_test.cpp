@@ -1,7 +1,6 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 #include <vector>
 #include "matching/problems.hpp"
 
@@ -193,8 +192,7 @@ TEST_CASE("a snapshot whose seats are out of range is refused") {
   const auto before = solver.state_hash();
   auto bytes = solver.save();
   bytes[bytes.size() - 20] = std::byte{0x7F};  // in the last column of the last shortlist
-  const auto sum = throng::hash_bytes(std::span(bytes).first(bytes.size() - 8));
-  std::memcpy(&bytes[bytes.size() - 8], &sum, sizeof sum);
+  test::reseal(bytes);
   CHECK(test::fails_with(solver.restore(bytes), "out of range"));
   CHECK(solver.state_hash() == before);
 }

@@ -1,4 +1,3 @@
-#include <cstring>
 #include <map>
 #include <thread>
 #include "targeting/mayor.hpp"
@@ -197,8 +196,7 @@ TEST_CASE("a snapshot with any byte changed is refused whole, or can be run") {
     CAPTURE(at);
     throng::Snapshot changed = sound;
     changed[at] ^= std::byte(1U << mayor.random.below(3U));
-    const std::uint64_t checksum = throng::hash_bytes(std::span(changed).first(sound.size() - 8));
-    std::memcpy(&changed[sound.size() - 8], &checksum, sizeof checksum);
+    test::reseal(changed);
     throng::Targeting town;
     Mayor::set_up(town);
     const std::uint64_t before = town.state_hash();

@@ -24,6 +24,13 @@
 #include <throng/core/simd/array_pack.hpp>
 #endif
 
+/// Unrolls the short loop that follows, which GCC does not do at -O2.
+#ifdef __GNUC__
+#define THRONG_UNROLL _Pragma("GCC unroll 16")
+#else
+#define THRONG_UNROLL
+#endif
+
 /// Keeps a call out of a kernel, which otherwise inlines everything that it reaches.
 #ifdef __GNUC__
 #define THRONG_NOINLINE __attribute__((noinline))

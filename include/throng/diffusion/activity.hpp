@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
-#include <throng/diffusion/buffer.hpp>
+#include <throng/core/line_buffer.hpp>
 #include <throng/diffusion/grid_layout.hpp>
 
 namespace throng::detail {

@@ -12,8 +12,8 @@
 #include <memory_resource>
 #include <span>
 #include <throng/core/budget.hpp>
+#include <throng/core/line_buffer.hpp>
 #include <throng/core/simd.hpp>
-#include <throng/diffusion/buffer.hpp>
 #include <throng/diffusion/scent_medium.hpp>
 #include <throng/diffusion/wide.hpp>
 

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <memory_resource>
 #include <span>
+#include <throng/core/line_buffer.hpp>
 #include <throng/core/result.hpp>
 #include <throng/core/vec.hpp>
-#include <throng/diffusion/buffer.hpp>
 #include <throng/diffusion/grid_layout.hpp>
 
 namespace throng {

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <memory_resource>
 #include <span>
+#include <throng/core/line_buffer.hpp>
 #include <throng/core/simd.hpp>
-#include <throng/diffusion/buffer.hpp>
 #include <throng/diffusion/grid_layout.hpp>
 #include <throng/diffusion/stencil.hpp>
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
-#include <throng/diffusion/buffer.hpp>
+#include <throng/core/line_buffer.hpp>
 #include <throng/diffusion/field_options.hpp>
 #include <throng/diffusion/grid_layout.hpp>
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <memory_resource>
 #include <tuple>
+#include <throng/core/line_buffer.hpp>
 #include <throng/core/simd.hpp>
-#include <throng/diffusion/buffer.hpp>
 #include <throng/diffusion/links.hpp>
 #include <throng/diffusion/wavefront.hpp>
 #include <throng/diffusion/wide.hpp>

@@ -9,9 +9,9 @@
 #include <span>
 #include <utility>
 #include <throng/core/id.hpp>
+#include <throng/core/line_buffer.hpp>
 #include <throng/core/math.hpp>
 #include <throng/core/result.hpp>
-#include <throng/diffusion/buffer.hpp>
 #include <throng/diffusion/grid_map.hpp>
 #include <throng/diffusion/scent_medium.hpp>
 #include <throng/diffusion/scent_options.hpp>

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <throng/core/budget.hpp>
 #include <throng/core/context.hpp>
+#include <throng/core/line_buffer.hpp>
 #include <throng/core/simd.hpp>
 #include <throng/diffusion/activity.hpp>
-#include <throng/diffusion/buffer.hpp>
 #include <throng/diffusion/grid_layout.hpp>
 #include <throng/diffusion/wavefront.hpp>
 

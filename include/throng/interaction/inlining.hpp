@@ -9,12 +9,7 @@
 
 namespace throng::detail::ioda {
 
-inline void prefetch(const void* address) {
-  simd::prefetch(static_cast<const std::byte*>(address), 0);
-#ifdef __GNUC__
-  __asm__ volatile("");  // or GCC drops calls to functions that do nothing else
-#endif
-}
+using simd::prefetch;
 
 template <class Vector>
 THRONG_NOINLINE void resize_out_of_line(Vector& items, std::size_t size) {

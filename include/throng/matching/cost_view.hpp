@@ -14,7 +14,6 @@
 #include <throng/core/result.hpp>
 #include <throng/core/simd.hpp>
 #include <throng/matching/costs.hpp>
-#include <throng/matching/hints.hpp>
 
 namespace throng {
 
@@ -103,9 +102,9 @@ void read_matrix(const CostView& view, std::size_t first, std::size_t count, dou
   for (; column + 8 <= columns; column += 8) {
     for (std::size_t ahead = column + 24; ahead < (std::min)(column + 32, columns); ++ahead) {
       for (std::size_t row = 0; row < count; row += 64 / sizeof(T)) {
-        THRONG_PREFETCH(address_of<T>(view, first + row, ahead));
+        simd::prefetch(address_of<T>(view, first + row, ahead));
       }
-      THRONG_PREFETCH(address_of<T>(view, first + count - 1, ahead));
+      simd::prefetch(address_of<T>(view, first + count - 1, ahead));
     }
     for (std::size_t row = 0; row < count; ++row) {
       const T* from = address_of<T>(view, first + row, column);

@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <limits>
 #include <throng/core/simd.hpp>
-#include <throng/matching/hints.hpp>
 
 namespace throng::detail::matching {
 
@@ -68,7 +67,7 @@ THRONG_KERNEL inline bool find_minima(const PricedRow& row, double* cells, doubl
       for (; at + 2 * width <= end; at += lanes) {
         for (std::size_t line = 0; line < 2 * width && lane % 8 == 0; line += 8, ahead += 64) {
           // NOLINTNEXTLINE(performance-no-int-to-ptr): it may be past the end of the costs
-          THRONG_PREFETCH(reinterpret_cast<const void*>(ahead));
+          simd::prefetch(reinterpret_cast<const std::byte*>(ahead));
         }
         const Doubles a = Doubles::load(row.costs + at) + Doubles::load(row.prices + at);
         const Doubles b =

@@ -25,10 +25,10 @@ struct Shortlist {
   void serialize(auto& archive) { archive(bound, costs, columns); }
 
   void prefetch() const {
-    THRONG_PREFETCH(&bound);
-    THRONG_PREFETCH(&costs[7]);
-    THRONG_PREFETCH(&costs[15]);
-    THRONG_PREFETCH(&columns[15]);
+    simd::prefetch(&bound);
+    simd::prefetch(&costs[7]);
+    simd::prefetch(&costs[15]);
+    simd::prefetch(&columns[15]);
   }
 
   template <class Doubles>

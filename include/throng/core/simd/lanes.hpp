@@ -57,7 +57,7 @@ enum class Cache : std::uint8_t { first = 3, second = 2 };
 
 /// Asks for the cache line of `array[index]`, which will soon be read. It need not exist.
 template <Cache Into = Cache::first, class T>
-void prefetch([[maybe_unused]] const T* array, [[maybe_unused]] std::size_t index) {
+void prefetch([[maybe_unused]] const T* array, [[maybe_unused]] std::size_t index = 0) {
 #ifdef __GNUC__
   const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(array) + index * sizeof(T);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved past its array

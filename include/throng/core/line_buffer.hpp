@@ -7,7 +7,8 @@
 
 namespace throng::detail {
 
-/// Takes whole cache lines from a memory resource, and follows its container through copies.
+/// Starts every array on a cache line, since a pack that straddles two takes twice as long to load.
+/// It follows its container through copies.
 template <class T>
 struct LineAllocator {
   using value_type = T;

@@ -57,6 +57,13 @@ THRONG_CELL inline V settle(const V& value, const auto& open, const V& negligibl
   return select((abs(value) >= negligible) & open, value, V(0));
 }
 
+/// The factor for each of 1, 2 or 4 sub-steps that together multiply by `factor`.
+template <class V>
+THRONG_CELL inline V substep_root(const V& factor, int substeps) {
+  using simd::sqrt;
+  return substeps == 1 ? factor : substeps == 2 ? sqrt(factor) : sqrt(sqrt(factor));
+}
+
 /// A cell's own lambda and source. Amplified values stop growing at `limit`.
 template <class V>
 THRONG_CELL inline V apply_marks(const V& value, const V& lambda, const V& feed, const V& pinned,

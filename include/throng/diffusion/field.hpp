@@ -416,6 +416,7 @@ namespace detail {
 struct FieldAccess {
   static const GridLayout& layout(const auto& field) { return field.layout(); }
   static const auto& links(const auto& field) { return field.links_; }
+  static const auto& layers(const auto& field) { return field.layers_; }
   static auto& sweep(auto& field) { return field.sweep_; }
   static const auto* plane(const auto& field, int layer) {
     return field.sweep_.front(static_cast<std::size_t>(layer));

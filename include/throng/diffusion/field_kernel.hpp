@@ -32,6 +32,14 @@ struct FieldLayer {
 template <class T, Stencil S, class Rule>
 class FieldKernel {
  public:
+  struct Layer {
+    T diffusion;
+    T decay;
+    T negligible;
+    const CellMarks<T>* marks;
+    const std::uint32_t* marks_in_line;
+  };
+
   int substeps = 1;
 
   FieldKernel(const Rule& rule, const GridLinks<S>& links, const FieldLayer<T>* layers)
@@ -49,13 +57,14 @@ class FieldKernel {
     for (std::size_t layer = 0; layer < Rule::layers; ++layer) {
       const FieldLayer<T>& from = layers[layer];
       layers_[layer] = {static_cast<T>(from.options.diffusion / substeps),
-                        static_cast<T>(root(from.options.decay)), from.negligible(), &from.marks,
-                        from.marks.in_line.data()};
+                        static_cast<T>(substep_root(from.options.decay, substeps)),
+                        from.negligible(), &from.marks, from.marks.in_line.data()};
       decays_ |= from.options.decay != 1;
     }
   }
 
   [[nodiscard]] const std::int8_t* links() const { return links_; }
+  [[nodiscard]] const Layer& constants(std::size_t layer) const { return layers_[layer]; }
 
   template <class Isa>
   THRONG_KERNEL void operator()(Isa isa, const LineJob<T>& job) const {
@@ -78,20 +87,6 @@ class FieldKernel {
   }
 
  private:
-  struct Layer {
-    T diffusion;
-    T decay;
-    T negligible;
-    const CellMarks<T>* marks;
-    const std::uint32_t* marks_in_line;
-  };
-
-  template <class V>
-  [[nodiscard]] THRONG_KERNEL V root(const V& factor) const {
-    using simd::sqrt;
-    return substeps == 1 ? factor : substeps == 2 ? sqrt(factor) : sqrt(sqrt(factor));
-  }
-
   /// Leaving out `Decays` or `Insulated` saves work that would change nothing.
   template <bool Streams, bool Decays, bool Insulated, class Isa>
   THRONG_KERNEL void diffuse(Isa /*isa*/, const LineJob<T>& job) const {
@@ -140,8 +135,8 @@ class FieldKernel {
     for (std::size_t x = 0; x < job.count; x += V::size) {
       const V pinned = V::load(pins + x);
       const V feed = V::load(feeds + x) * maximum(pinned, V(dt_));
-      const V marked = apply_marks(V::load(out + x), root(V::load(lambdas + x)), feed, pinned,
-                                   V(max_field_value<T>));
+      const V marked = apply_marks(V::load(out + x), substep_root(V::load(lambdas + x), substeps),
+                                   feed, pinned, V(max_field_value<T>));
       settle(marked, V::Mask::not_negative(links_ + job.index + x), V(layer.negligible))
           .store(out + x);
     }

@@ -1,0 +1,13 @@
+include(kernels.cmake)
+throng_add_kernels(test_kernels kernels.cu)
+throng_add_tests(cuda NEEDS test_kernels device_test.cpp)
+if(NOT MSVC)
+  target_compile_options(test_cuda PRIVATE -ffp-contract=off)
+endif()
+
+if(TARGET test_kernels)
+  add_test(NAME cuda.device COMMAND test_cuda --no-skip --test-suite=device)
+else()
+  add_test(NAME cuda.device COMMAND ${CMAKE_COMMAND} -E echo "skipped: no CUDA in this build")
+endif()
+set_tests_properties(cuda.device PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: no (GPU|CUDA)")

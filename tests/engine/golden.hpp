@@ -14,6 +14,7 @@ inline constexpr std::array<std::uint64_t, 8> golden_hashes{
     0x71ACFD54D26A6B47,  // field
     0xD596A5AF0276C450,  // scent
     0x340576444014F3CC,  // assembly
+    0x236F9C16BB5F6811,  // ports
 };
 
 }  // namespace engine

@@ -5,7 +5,7 @@
 #include <throng/diffusion/cell.hpp>
 
 #ifdef __CUDA_ARCH__
-#define THRONG_UNROLL _Pragma("unroll")
+#define THRONG_DEVICE_UNROLL _Pragma("unroll")
 #define THRONG_ROUNDED(name, plain, ...) \
   if constexpr (sizeof(T) == 4) {        \
     return __f##name##_rn(__VA_ARGS__);  \
@@ -13,7 +13,7 @@
     return __d##name##_rn(__VA_ARGS__);  \
   }
 #else
-#define THRONG_UNROLL
+#define THRONG_DEVICE_UNROLL
 #define THRONG_ROUNDED(name, plain, ...) return plain;
 #endif
 

@@ -41,7 +41,7 @@ struct SingleUpdate {
       const int slice = (S::dim == 3 ? band / grid.extent[1] : band) * length;
       const int columns[3] = {grid.column(x - 1), grid.column(x), grid.column(x + 1)};
       int lines[3][length + 2];
-      THRONG_UNROLL
+      THRONG_DEVICE_UNROLL
       for (int drow = -1; drow <= 1; ++drow) {
         grid.find_lines<S::dim>(row + drow, slice - 1, lines[drow + 1]);
       }
@@ -129,7 +129,7 @@ struct FusedUpdates {
   }
 
   THRONG_CELL static void publish(Seat seat, const State& run, Shared& tile) {
-    THRONG_UNROLL
+    THRONG_DEVICE_UNROLL
     for (int at = 0; at < layers * length; ++at) {
       tile.values[at / length][seat.slice + at % length][seat.row][seat.x] =
           run.next[at / length][at % length].raw;

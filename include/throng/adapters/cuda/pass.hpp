@@ -36,7 +36,7 @@ struct Grid {
     row = Dim == 3 ? fold(1, row) : 0;
     slice = wraps[2] ? fold(2, slice) : slice;
     const int turn = wraps[2] ? extent[2] : INT32_MAX;
-    THRONG_UNROLL
+    THRONG_DEVICE_UNROLL
     for (int k = 0; k < Count; ++k) {
       const bool inside =
           row >= 0 && static_cast<unsigned>(slice) < static_cast<unsigned>(extent[2]);
@@ -115,12 +115,12 @@ struct Run {
     const int column = pass.grid.column(x);
     int lines[Length];
     pass.grid.template find_lines<S::dim>(row, slice, lines);
-    THRONG_UNROLL
+    THRONG_DEVICE_UNROLL
     for (int k = 0; k < Length; ++k) {
       const int at = lines[k] * pass.grid.stride + column;
       links[k] = static_cast<T>(pass.links[at]);
       more_links[k] = S::size > 4 ? static_cast<T>(pass.more_links[at]) : T{0};
-      THRONG_UNROLL
+      THRONG_DEVICE_UNROLL
       for (int layer = 0; layer < layers; ++layer) {
         next[layer][k] = pass.layers[layer].in[at];
       }
@@ -130,12 +130,12 @@ struct Run {
   /// Whether any of the run's lines has a lambda or a source.
   [[nodiscard]] THRONG_CELL bool meets_marks(const Job& pass) const {
     std::uint32_t marks = 0;
-    THRONG_UNROLL
+    THRONG_DEVICE_UNROLL
     for (const LayerPass<T>& layer : pass.layers) {
       if (layer.marks_in_line != nullptr) {
         int lines[Length];
         pass.grid.template find_lines<S::dim>(row, slice, lines);
-        THRONG_UNROLL
+        THRONG_DEVICE_UNROLL
         for (const int line : lines) {
           marks |= layer.marks_in_line[line];
         }
@@ -148,14 +148,14 @@ struct Run {
   /// from -1 to `Length`. Nothing is stored meanwhile, so the compiler reads each value once.
   template <class Read>
   THRONG_CELL void update(const Job& pass, const Read& read) {
-    THRONG_UNROLL
+    THRONG_DEVICE_UNROLL
     for (int k = 0; k < Length; ++k) {
       FieldCell<V, S::size> cells[layers];
-      THRONG_UNROLL
+      THRONG_DEVICE_UNROLL
       for (int layer = 0; layer < layers; ++layer) {
         auto& cell = cells[layer];
         cell.value = read(layer, 0, 0, k);
-        THRONG_UNROLL
+        THRONG_DEVICE_UNROLL
         for (int which = 0; which < S::size; ++which) {
           const bool odd = k % 2 != 0;
           cell.neighbors[which] = read(layer, offset<S>(odd, which, 0), offset<S>(odd, which, 1),
@@ -167,7 +167,7 @@ struct Run {
         cell.next = cell.value;
       }
       throng::detail::apply_rule(pass.rule, cells, std::make_index_sequence<Rule::layers>{});
-      THRONG_UNROLL
+      THRONG_DEVICE_UNROLL
       for (int layer = 0; layer < layers; ++layer) {
         next[layer][k] =
             settle(pass.layers[layer], cells[layer].next * pass.layers[layer].decay, k);
@@ -180,10 +180,10 @@ struct Run {
     const int column = pass.grid.column(x);
     int lines[Length];
     pass.grid.template find_lines<S::dim>(row, slice, lines);
-    THRONG_UNROLL
+    THRONG_DEVICE_UNROLL
     for (int layer = 0; layer < layers; ++layer) {
       const LayerPass<T>& own = pass.layers[layer];
-      THRONG_UNROLL
+      THRONG_DEVICE_UNROLL
       for (int k = 0; k < Length; ++k) {
         if (own.marks_in_line != nullptr && own.marks_in_line[lines[k]] != 0) {
           const int at = lines[k] * pass.grid.stride + column;
@@ -205,10 +205,10 @@ struct Run {
       return;
     }
     const int start = (1 + slice * grid.extent[1] + row) * grid.stride + grid.margin + x;
-    THRONG_UNROLL
+    THRONG_DEVICE_UNROLL
     for (int k = 0; k < Length; ++k) {
       if (k >= first && k < end && slice + k < grid.extent[2]) {
-        THRONG_UNROLL
+        THRONG_DEVICE_UNROLL
         for (int layer = 0; layer < layers; ++layer) {
           pass.layers[layer].out[start + k * grid.extent[1] * grid.stride] = next[layer][k].raw;
         }

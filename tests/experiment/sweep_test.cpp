@@ -123,19 +123,20 @@ TEST_CASE("the last step has one row, by either loop") {
     CHECK(column_of(table, 4) == sample.rows);
     CHECK(column_of(table, 5) == sample.rows);
     std::size_t measured = 0;
-    CHECK(table == table_of(sweep, [&](SweepRun& run) {
-            int step = 0;
-            run.simulate(
-                [&] {
-                  ++step;
-                  return step < sample.ends_at;
-                },
-                [&] {
-                  ++measured;
-                  return std::tuple{step};
-                });
-            return throng::Result<>{};
-          }));
+    const std::string lazily = table_of(sweep, [&](SweepRun& run) {
+      int step = 0;
+      run.simulate(
+          [&] {
+            ++step;
+            return step < sample.ends_at;
+          },
+          [&] {
+            ++measured;
+            return std::tuple{step};
+          });
+      return throng::Result<>{};
+    });
+    CHECK(lazily == table);
     CHECK(measured == sample.rows.size());
   }
 }

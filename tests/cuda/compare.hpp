@@ -118,10 +118,12 @@ void compare_every_type(const auto& driver_for, throng::cuda::Stream stream) {
   using namespace throng;
   const std::vector<Vec2i> flat{{1, 1}, {2, 37}, {37, 3}, {112, 48}, {131, 99}};
   compare_at_sizes(driver_for(0.0F, Square4{}, Diffuse{}), stream, flat);
+#ifndef THRONG_SANITIZED  // where each type of field takes half a minute to compile
   compare_at_sizes(driver_for(0.0, Square8{}, GrayScott<double>{}), stream, flat);
   compare_at_sizes(driver_for(0.0F, Hex6{}, Predation{}), stream, flat);
   compare_at_sizes(driver_for(0.0F, Cube6{}, Diffuse{}), stream,
                    {{1, 1, 1}, {3, 2, 26}, {31, 14, 13}});
+#endif
 }
 
 /// More edits and readings than one launch takes, many of them of the same cell.

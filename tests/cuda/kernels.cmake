@@ -1,10 +1,11 @@
 # Makes a library from one .cu file, or says why not. nvcc runs as a plain command with its default
 # arithmetic, apart from unity builds, clang-tidy and the C++ flags.
 set(THRONG_CUDA_ARCH sm_90 CACHE STRING "The GPU architecture of the CUDA tests and benchmark")
+string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+string(REGEX MATCH "-fsanitize" sanitized "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}}")
 
 function(throng_add_kernels target source)
-  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
-  if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}}" MATCHES "-fsanitize")
+  if(sanitized)
     message(STATUS "CUDA is left out of this sanitizer build: no ${target}")
     return()
   endif()

@@ -28,8 +28,8 @@ if(NOT hash_1 STREQUAL hash_2)
 endif()
 
 file(GLOB pictures ${OUT}/*.png)
-if(NOT pictures)
-  message(FATAL_ERROR "no picture was written")
+if(NOT pictures OR NOT EXISTS ${OUT}/replay.html)
+  message(FATAL_ERROR "the picture or the replay was not written")
 endif()
 
 # A word is a key of the summary if there is such a key, and otherwise stands for itself.

@@ -58,6 +58,7 @@ class Pack {
   static Pack generate(const auto& fn) {
     Pack made;
     for (std::size_t lane = 0; lane < size; ++lane) {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): int8 lanes are numbers, and keep their sign
       made.lanes_.data()[lane] = static_cast<T>(fn(lane));
     }
     return made;

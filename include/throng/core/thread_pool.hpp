@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
+#include <mutex>
 #include <thread>
 #include <vector>
 #include <throng/core/executor.hpp>
@@ -100,29 +102,38 @@ class ThreadPool {
         work(worker);
       }
       if (--inside_ == 0) {
-        inside_.notify_one();
+        wake();
       }
     }
   }
 
   void announce() {
     ++epoch_;
-    epoch_.notify_all();
+    wake();
+  }
+
+  /// By a condition variable: with `atomic::wait`, the pool deadlocks under MinGW's GCC 12.
+  void wake() {
+    const std::lock_guard lock(mutex_);
+    changed_.notify_all();
   }
 
   /// Polls for some tens of microseconds before it sleeps: a step's jobs come close together.
-  static void await_change(const std::atomic<std::uint32_t>& word, std::uint32_t old) {
+  void await_change(const std::atomic<std::uint32_t>& word, std::uint32_t old) {
     constexpr int polls = 1 << 16;
     for (int poll = 0; poll < polls; ++poll) {
       if (word.load(std::memory_order_relaxed) != old) {
         return;
       }
     }
-    word.wait(old);
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return word != old; });
   }
 
   std::pmr::vector<Share> shares_;
   std::pmr::vector<std::thread> threads_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
   RangeTask task_;
   std::size_t batch_ = 1;
   std::atomic<bool> busy_{false};

@@ -42,7 +42,8 @@ class Player {
     [...byId('scenes').children].forEach((tab, at) => tab.setAttribute('aria-pressed', at === scene));
     document.title = byId('title').textContent = recording.title;
     byId('scrub').max = recording.lastStep;
-    byId('hint').textContent = `Drag to ${camera.solid ? 'orbit' : 'pan'}, scroll to zoom, click to inspect.` +
+    byId('hint').textContent =
+      `Drag to ${camera.solid ? 'orbit' : 'pan'}, scroll to zoom, click to inspect.` +
         (recording.stride > 1 ? ` One step in ${format(recording.stride)} is kept.` : '');
     this.refresh();
   }

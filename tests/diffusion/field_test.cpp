@@ -179,6 +179,27 @@ TEST_CASE("samples respect walls and edges") {
   CHECK(gradient(field, {1, 2})->isZero());
 }
 
+TEST_CASE_TEMPLATE("the closest cell is the one that a search finds", S, Square4, Hex6) {
+  Random random(3);
+  for (const Edge edge : {Edge::reflect, Edge::wrap}) {
+    const auto field = must(Field<float, S>::create({.size = {5, 4}, .edges = {edge, edge}}));
+    const int beyond = edge == Edge::wrap ? 20 : 0;
+    for (int trial = 0; trial < 200; ++trial) {
+      const Vec2d at = random.in_box(Vec2d(-6, -6), Vec2d(10, 10));
+      const auto gap = [&](const Vec2i& cell) { return length(center_of<S, double>(cell) - at); };
+      Vec2i best(0, 0);
+      for (int y = -beyond; y < 4 + beyond; ++y) {
+        for (int x = -beyond; x < 5 + beyond; ++x) {
+          best = gap({x, y}) < gap(best) ? Vec2i(x, y) : best;
+        }
+      }
+      CHECK(*closest_cell(field, at) == Vec2i((best[0] + 20) % 5, (best[1] + 20) % 4));
+    }
+    CHECK(field.contains(*closest_cell(field, {-1.7e308, 1.7e308})));
+    CHECK(fails_with(closest_cell(field, {0, not_a_number}), "finite"));
+  }
+}
+
 template <class S>
 void check_discs(Edge edge) {
   const Vec2i size(9, 8);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <utility>
 #include <throng/core/result.hpp>
 #include <throng/core/vec.hpp>
 #include <throng/diffusion/field.hpp>
@@ -18,6 +19,44 @@ Vec<T, S::dim> center_of(const Vec<int, S::dim>& cell) {
   center[0] += S::staggered && cell[1] % 2 != 0 ? T{0.5} : T{0};
   center[1] *= static_cast<T>(row_spacing<S>);
   return center;
+}
+
+/// The cell whose center is nearest, wall or not. Past an edge that does not wrap, that is one on
+/// the edge.
+template <class T, Stencil S, class Rule>
+Result<Vec<int, S::dim>> closest_cell(const Field<T, S, Rule>& field,
+                                      Vec<double, S::dim> position) {
+  if (!is_finite(position)) {
+    return Error{ErrorCode::invalid_argument, "a position must be finite"};
+  }
+  const auto wraps = [&](int axis) {
+    return field.edges()[static_cast<std::size_t>(axis)] == Edge::wrap;
+  };
+  const auto confine = [&](int axis, double index) {
+    return wraps(axis) ? index : std::clamp(index, 0.0, field.size()[axis] - 1.0);
+  };
+  if constexpr (S::staggered) {
+    // The nearest center is in one of the two rows that are nearest.
+    const auto nearest_in = [&](double row) {
+      const double shift = std::fmod(row, 2) == 0 ? 0 : 0.5;
+      const double column = confine(0, std::floor(position[0] - shift + 0.5));
+      const Vec2d gap = position - Vec2d(column + shift, row * row_spacing<S>);
+      return std::pair(squared_length(gap), Vec2d(column, row));
+    };
+    const double row = std::clamp(position[1], -1e300, 1e300) / row_spacing<S>;
+    const double above = confine(1, confine(1, std::floor(row) + 1) - 1);
+    const auto first = nearest_in(above);
+    const auto second = nearest_in(confine(1, above + 1));
+    position = first.first <= second.first ? first.second : second.second;
+  }
+  Vec<int, S::dim> cell;
+  for (int axis = 0; axis < S::dim; ++axis) {
+    const int size = field.size()[axis];
+    const double index = confine(axis, std::floor(position[axis] + 0.5));
+    const auto rest = static_cast<int>(wraps(axis) ? std::fmod(index, size) : index);
+    cell[axis] = rest < 0 ? rest + size : rest;
+  }
+  return cell;
 }
 
 namespace detail {

@@ -14,7 +14,7 @@ class LaneMask {
  public:
   static constexpr std::size_t size = THRONG_PACK_BYTES / sizeof(Int);
 #if THRONG_PACK_BYTES == 64
-  using Native = std::conditional_t<size == 16, __mmask16, __mmask8>;
+  using Native = std::conditional_t<size == 16, std::uint16_t, std::uint8_t>;
 #else
   using Native = Vector<Int>;
 #endif
@@ -35,9 +35,7 @@ class LaneMask {
   /// Lane i is true if `bytes[i] >= 0`.
   THRONG_PRIMITIVE static LaneMask not_negative(const std::int8_t* bytes) {
 #if THRONG_PACK_BYTES == 64
-    const auto* source = (const __m128i*)bytes;
-    const __m128i lanes = size == 16 ? _mm_loadu_si128(source) : _mm_loadl_epi64(source);
-    return LaneMask(static_cast<Native>(_mm_cmpge_epi8_mask(lanes, __m128i{})));
+    return LaneMask(static_cast<Native>(x86::not_negative(x86::load_bytes<size>(bytes))));
 #else
     using Real = std::conditional_t<sizeof(Int) == 4, float, double>;
     return Pack<Real>::load(bytes) >= Real{0};
@@ -52,12 +50,8 @@ class LaneMask {
   THRONG_PRIMITIVE std::uint32_t bits() const {
 #if THRONG_PACK_BYTES == 64
     return native;
-#elif THRONG_PACK_BYTES == 32
-    return static_cast<std::uint32_t>(size == 8 ? _mm256_movemask_ps((__m256)native)
-                                                : _mm256_movemask_pd((__m256d)native));
 #elif defined(__SSE2__)
-    return static_cast<std::uint32_t>(size == 4 ? _mm_movemask_ps((__m128)native)
-                                                : _mm_movemask_pd((__m128d)native));
+    return x86::sign_bits(native);
 #else
     std::uint32_t set = 0;
     for (std::size_t lane = 0; lane < size; ++lane) {
@@ -122,58 +116,22 @@ class Pack {
     return Pack(__builtin_convertvector(lanes, Vector<T>));
   }
 
-#if THRONG_PACK_BYTES > 16 || defined(__SSE2__)
+#if defined(__SSE2__) && !defined(__clang__)
   /// The same for signed bytes, which GCC would widen one at a time.
   THRONG_PRIMITIVE static Pack load(const std::int8_t* source)
     requires(narrow || std::floating_point<T>)
   {
-    __m128i bytes{};
-    if constexpr (size == 16) {
-      bytes = _mm_loadu_si128((const __m128i*)source);
-    } else {
-      std::conditional_t<size == 8, std::int64_t, std::int32_t> word = 0;
-      __builtin_memcpy(&word, source, size);
-      bytes = _mm_set_epi64x(0, word);
-    }
-#if THRONG_PACK_BYTES == 64
-    if constexpr (narrow) {
-      const auto words = (Words)_mm512_maskz_cvtepi8_epi32(0xFFFF, bytes);
-      return Pack(__builtin_convertvector(words, Vector<T>));
-    } else {
-      return Pack(_mm512_maskz_cvtepi32_pd(0xFF, _mm256_cvtepi8_epi32(bytes)));
-    }
-#elif THRONG_PACK_BYTES == 32
-    if constexpr (narrow) {
-      return Pack(__builtin_convertvector((Words)_mm256_cvtepi8_epi32(bytes), Vector<T>));
-    } else {
-      return Pack(_mm256_cvtepi32_pd(_mm_cvtepi8_epi32(bytes)));
-    }
-#else
-    const __m128i pairs = _mm_unpacklo_epi8(bytes, bytes);
-    const __m128i words = _mm_srai_epi32(_mm_unpacklo_epi16(pairs, pairs), 24);
-    if constexpr (narrow) {
-      return Pack(__builtin_convertvector((Words)words, Vector<T>));
-    } else {
-      return Pack(_mm_cvtepi32_pd(words));
-    }
-#endif
+    return Pack(x86::load_widened<Vector<T>>(source));
   }
 #endif
 
   /// Touches only the first `count` numbers; the other lanes get `fill`.
   THRONG_PRIMITIVE static Pack load(const T* source, std::size_t count, T fill) {
 #if THRONG_PACK_BYTES == 64
-    const auto kept = Mask::first(count).native;
-    const auto filled = (__m512i)Pack(fill).native;
-    if constexpr (narrow) {
-      return Pack((Vector<T>)_mm512_mask_loadu_epi32(filled, kept, source));
-    } else {
-      return Pack((Vector<T>)_mm512_mask_loadu_epi64(filled, kept, source));
-    }
+    return Pack(x86::load_where(Mask::first(count).native, source, Pack(fill).native));
 #elif THRONG_PACK_BYTES == 32
     const Mask kept = Mask::first(count);
-    const auto lanes = _mm256_maskload_epi32((const int*)source, (__m256i)kept.native);
-    return select(kept, Pack((Vector<T>)lanes), fill);
+    return select(kept, Pack((Vector<T>)x86::load_where(kept.native, source)), fill);
 #else
     Pack loaded(fill);
     for (std::size_t lane = 0; lane < size && lane < count; ++lane) {
@@ -200,12 +158,8 @@ class Pack {
   /// Writes past the caches, to a target that is aligned to the pack's size. Call `finish_streams`
   /// before another thread may read it.
   THRONG_PRIMITIVE void stream(T* target) const {
-#if THRONG_PACK_BYTES == 64
-    _mm512_stream_si512((__m512i*)target, (__m512i)native);
-#elif THRONG_PACK_BYTES == 32
-    _mm256_stream_si256((__m256i*)target, (__m256i)native);
-#elif defined(__SSE2__)
-    _mm_stream_si128((__m128i*)target, (__m128i)native);
+#ifdef __SSE2__
+    x86::stream(target, (Vector<x86::Long>)native);
 #else
     store(target);
 #endif
@@ -214,11 +168,7 @@ class Pack {
   /// Writes the lanes where the mask is true, each in its own place.
   THRONG_PRIMITIVE void store(T* target, const Mask& mask) const {
 #if THRONG_PACK_BYTES == 64
-    if constexpr (narrow) {
-      _mm512_mask_storeu_epi32(target, mask.native, (__m512i)native);
-    } else {
-      _mm512_mask_storeu_epi64(target, mask.native, (__m512i)native);
-    }
+    x86::store_where(mask.native, target, native);
 #else
     for (std::uint32_t rest = mask.bits(); rest != 0; rest &= rest - 1) {
       target[__builtin_ctz(rest)] = native[__builtin_ctz(rest)];
@@ -230,17 +180,11 @@ class Pack {
   /// anything to the rest of `size` places.
   THRONG_PRIMITIVE std::size_t compress_store(T* target, const Mask& mask) const {
 #if THRONG_PACK_BYTES == 64
-    const auto lanes = (__m512i)native;
-    if constexpr (narrow) {
-      Pack((Vector<T>)_mm512_mask_compress_epi32(lanes, mask.native, lanes)).store(target);
-    } else {
-      Pack((Vector<T>)_mm512_mask_compress_epi64(lanes, mask.native, lanes)).store(target);
-    }
+    Pack(x86::compress(mask.native, native)).store(target);
     return static_cast<std::size_t>(__builtin_popcount(mask.native));
 #elif THRONG_PACK_BYTES == 32
     const std::uint32_t words = LaneMask<std::int32_t>((Vector<std::int32_t>)mask.native).bits();
-    const auto order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(set_bit_positions[words]));
-    Pack((Vector<T>)_mm256_permutevar8x32_epi32((__m256i)native, order)).store(target);
+    Pack(x86::compress(words, native)).store(target);
     return static_cast<std::size_t>(__builtin_popcount(words)) / (sizeof(T) / 4);
 #else
     std::size_t count = 0;
@@ -273,12 +217,9 @@ class Pack {
   template <std::size_t Offset>
     requires(Offset <= size)
   THRONG_PRIMITIVE Pack slide(const Pack& next) const {
-#if THRONG_PACK_BYTES == 64
+#if THRONG_PACK_BYTES == 64 && !defined(__clang__)
     if constexpr (Offset < size) {  // GCC would permute by a table, which overwrites an input
-      Vector<T> held = next.native;
-      asm("" : "+v"(held));  // and would load `next` a second time, as integers
-      return Pack((Vector<T>)_mm512_maskz_alignr_epi32(0xFFFF, (__m512i)held, (__m512i)native,
-                                                       Offset * sizeof(T) / 4));
+      return Pack(x86::slide<Offset * sizeof(T) / 4>(native, next.native));
     }
 #endif
     return slide<Offset>(next, Lanes{});
@@ -308,39 +249,27 @@ class Pack {
   THRONG_PRIMITIVE Pack operator-() const { return Pack(-native); }
 
 #if THRONG_PACK_BYTES == 64
-#define THRONG_COMPARE(op, real, integer) compare<real, integer>(a, b)
+#define THRONG_COMPARE(op, test) \
+  Mask(x86::compare<x86::test.real, x86::test.integer>(a.native, b.native))
 #else
-#define THRONG_COMPARE(op, real, integer) Mask((Words)(a.native op b.native))
+#define THRONG_COMPARE(op, test) Mask((Words)(a.native op b.native))
 #endif
-#define THRONG_COMPARISON(op, real, integer)                               \
+#define THRONG_COMPARISON(op, test)                                        \
   THRONG_PRIMITIVE friend Mask operator op(const Pack& a, const Pack& b) { \
-    return THRONG_COMPARE(op, real, integer);                              \
+    return THRONG_COMPARE(op, test);                                       \
   }
-  THRONG_COMPARISON(==, _CMP_EQ_OQ, _MM_CMPINT_EQ)
-  THRONG_COMPARISON(!=, _CMP_NEQ_UQ, _MM_CMPINT_NE)
-  THRONG_COMPARISON(<, _CMP_LT_OQ, _MM_CMPINT_LT)
-  THRONG_COMPARISON(<=, _CMP_LE_OQ, _MM_CMPINT_LE)
-  THRONG_COMPARISON(>, _CMP_GT_OQ, _MM_CMPINT_NLE)
-  THRONG_COMPARISON(>=, _CMP_GE_OQ, _MM_CMPINT_NLT)
+  THRONG_COMPARISON(==, equal)
+  THRONG_COMPARISON(!=, unequal)
+  THRONG_COMPARISON(<, less)
+  THRONG_COMPARISON(<=, at_most)
+  THRONG_COMPARISON(>, greater)
+  THRONG_COMPARISON(>=, at_least)
 #undef THRONG_COMPARISON
 #undef THRONG_COMPARE
 
   THRONG_PRIMITIVE friend Pack select(const Mask& mask, const Pack& yes, const Pack& no) {
-#if THRONG_PACK_BYTES == 64
-    if constexpr (std::same_as<T, float>) {
-      return Pack(_mm512_mask_blend_ps(mask.native, no.native, yes.native));
-    } else if constexpr (std::same_as<T, double>) {
-      return Pack(_mm512_mask_blend_pd(mask.native, no.native, yes.native));
-    } else if constexpr (narrow) {
-      return Pack(
-          (Vector<T>)_mm512_mask_blend_epi32(mask.native, (__m512i)no.native, (__m512i)yes.native));
-    } else {
-      return Pack(
-          (Vector<T>)_mm512_mask_blend_epi64(mask.native, (__m512i)no.native, (__m512i)yes.native));
-    }
-#elif THRONG_PACK_BYTES == 32
-    return Pack(
-        (Vector<T>)_mm256_blendv_ps((__m256)no.native, (__m256)yes.native, (__m256)mask.native));
+#if THRONG_PACK_BYTES > 16
+    return Pack(x86::select(mask.native, yes.native, no.native));
 #else
     return Pack((Vector<T>)((mask.native & (Words)yes.native) | (~mask.native & (Words)no.native)));
 #endif
@@ -367,18 +296,10 @@ class Pack {
   }
 
   THRONG_PRIMITIVE friend Pack sqrt(const Pack& a) {
-#if THRONG_PACK_BYTES == 64
-    if constexpr (narrow) {
-      return Pack(_mm512_maskz_sqrt_ps(0xFFFF, a.native));
-    } else {
-      return Pack(_mm512_maskz_sqrt_pd(0xFF, a.native));
-    }
-#elif THRONG_PACK_BYTES == 32
-    if constexpr (narrow) {
-      return Pack(_mm256_sqrt_ps(a.native));
-    } else {
-      return Pack(_mm256_sqrt_pd(a.native));
-    }
+#if __has_builtin(__builtin_elementwise_sqrt)
+    return Pack(__builtin_elementwise_sqrt(a.native));
+#elif THRONG_PACK_BYTES > 16 && !defined(__clang__)
+    return Pack(x86::sqrt(a.native));
 #else
     Pack root = a;
     for (std::size_t lane = 0; lane < size; ++lane) {
@@ -419,25 +340,6 @@ class Pack {
       return better.template fold<Least, Stride / 2>(lanes);
     }
   }
-
-#if THRONG_PACK_BYTES == 64
-  template <int Real, int Integer>
-  THRONG_PRIMITIVE static Mask compare(const Pack& a, const Pack& b) {
-    if constexpr (std::same_as<T, float>) {
-      return Mask(_mm512_cmp_ps_mask(a.native, b.native, Real));
-    } else if constexpr (std::same_as<T, double>) {
-      return Mask(_mm512_cmp_pd_mask(a.native, b.native, Real));
-    } else if constexpr (narrow && std::is_signed_v<T>) {
-      return Mask(_mm512_cmp_epi32_mask((__m512i)a.native, (__m512i)b.native, Integer));
-    } else if constexpr (narrow) {
-      return Mask(_mm512_cmp_epu32_mask((__m512i)a.native, (__m512i)b.native, Integer));
-    } else if constexpr (std::is_signed_v<T>) {
-      return Mask(_mm512_cmp_epi64_mask((__m512i)a.native, (__m512i)b.native, Integer));
-    } else {
-      return Mask(_mm512_cmp_epu64_mask((__m512i)a.native, (__m512i)b.native, Integer));
-    }
-  }
-#endif
 };
 
 /// Names this level to a kernel.

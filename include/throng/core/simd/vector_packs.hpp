@@ -1,22 +1,16 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <utility>
 #include <throng/core/simd/lanes.hpp>
 #include <throng/core/simd/level.hpp>
+#include <throng/core/simd/x86.hpp>
 
 #if THRONG_VECTOR_TYPES
 
-#if THRONG_WIDE_SIMD
-#include <immintrin.h>
-#elif defined(__SSE2__)
-#include <emmintrin.h>
-#endif
-
-// Vector types convert only by C-style casts, and GCC's intrinsics are macros at -O0.
+// Vector types convert only by C-style casts.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wold-style-cast"
 #pragma GCC diagnostic ignored "-Wsign-conversion"
@@ -31,25 +25,7 @@ namespace throng::simd::baseline {
 
 #if THRONG_WIDE_SIMD
 
-#define THRONG_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
-#define THRONG_TARGET_AVX512 \
-  __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,bmi,bmi2,popcnt")))
-
 namespace throng::simd::avx2 {
-
-/// For each byte, the positions of its set bits, lowest first, one to a byte.
-inline constexpr auto set_bit_positions = [] {
-  std::array<std::int64_t, 256> table{};
-  for (unsigned byte = 0; byte < 256; ++byte) {
-    for (int bit = 7; bit >= 0; --bit) {
-      if (((byte >> bit) & 1U) != 0) {
-        table[byte] = table[byte] * 256 + bit;
-      }
-    }
-  }
-  return table;
-}();
-
 #define THRONG_PACK_BYTES 32
 #define THRONG_PRIMITIVE THRONG_TARGET_AVX2
 #include <throng/core/simd/vector_pack.inl>  // NOLINT(readability-duplicate-include)

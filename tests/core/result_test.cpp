@@ -29,6 +29,25 @@ TEST_CASE("a result carries a move-only value, and THRONG_TRY passes an error on
   CHECK(test::fails_with(make(Error{ErrorCode::not_found, "gone"}), "gone"));
 }
 
+TEST_CASE("copying, moving and assigning results keeps one count of each value") {
+  using Shared = throng::Result<std::shared_ptr<int>>;
+  const auto counted = std::make_shared<int>(1);
+  {
+    const Shared first = counted;
+    Shared second = first;
+    CHECK(counted.use_count() == 3);
+    second = Error{ErrorCode::not_found, "gone"};
+    CHECK(counted.use_count() == 2);
+    CHECK(test::fails_with(Shared(second), "gone"));
+    second = first;
+    const Shared third = std::move(second);
+    CHECK(*third == counted);
+    CHECK(counted.use_count() == 3);
+  }
+  CHECK(counted.use_count() == 1);
+  static_assert(!std::is_copy_constructible_v<throng::Result<std::unique_ptr<int>>>);
+}
+
 TEST_CASE("lines end in LF, CRLF or CR, after an optional byte order mark") {
   auto lines = test::must(throng::detail::Lines::open("\xEF\xBB\xBFx\r\n\ny\rz"));
   std::string joined;

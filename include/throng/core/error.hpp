@@ -9,6 +9,13 @@
 #include <string_view>
 #include <type_traits>
 
+/// Keeps a function that runs only on failure out of the code that calls it.
+#ifdef __GNUC__
+#define THRONG_COLD [[gnu::cold, gnu::noinline]]
+#else
+#define THRONG_COLD
+#endif
+
 namespace throng {
 
 enum class ErrorCode : std::uint8_t {
@@ -34,7 +41,7 @@ class [[nodiscard]] Error {
 
   /// Joins the parts: `Error{ErrorCode::invalid_argument, "row ", row, " holds NaN"}`.
   template <MessagePart... Parts>
-  Error(ErrorCode code, const Parts&... parts) : code_(code) {
+  THRONG_COLD Error(ErrorCode code, const Parts&... parts) : code_(code) {
     (append(parts), ...);
   }
 

@@ -81,9 +81,13 @@ class Random {
 
   /// By Marsaglia's polar method.
   double normal(double mean = 0, double deviation = 1) {
-    const Vec2d point = in_ball<double, 2>();
-    const double square = squared_length(point);
-    return mean + deviation * (point.x() * std::sqrt(-2 * math::log(square) / square));
+    while (true) {
+      const double x = uniform(-1.0, 1.0);
+      const double y = uniform(-1.0, 1.0);
+      if (const double square = x * x + y * y; square != 0 && square < 1) {
+        return mean + deviation * (x * std::sqrt(-2 * math::log(square) / square));
+      }
+    }
   }
 
   /// The wait until the next event, when they come at `rate` for each unit of time.

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <concepts>
 #include <cstdlib>
+#include <new>
 #include <type_traits>
 #include <utility>
-#include <variant>
 #include <throng/core/assert.hpp>
 #include <throng/core/error.hpp>
 
@@ -19,13 +18,13 @@
 namespace throng {
 namespace detail {
 
-template <class T>
-T& held_or_abort(T* held) {
-  THRONG_ASSERT(held != nullptr && "a Result was read as what it does not hold");
-  if (held == nullptr) [[unlikely]] {
+struct Nothing {};
+
+inline void abort_unless_held(bool held) {
+  THRONG_ASSERT(held && "a Result was read as what it does not hold");
+  if (!held) [[unlikely]] {
     std::abort();
   }
-  return *held;
 }
 
 }  // namespace detail
@@ -34,25 +33,47 @@ T& held_or_abort(T* held) {
 /// every build type.
 template <class T = void>
 class [[nodiscard]] Result {
-  using Value = std::conditional_t<std::is_void_v<T>, std::monostate, T>;
+  using Value = std::conditional_t<std::is_void_v<T>, detail::Nothing, T>;
 
  public:
   // NOLINTNEXTLINE(modernize-use-equals-default): `return {}` would zero the room for the error
   Result()
     requires std::is_void_v<T>
-  {}
-  Result(const Value& value) : held_(std::in_place_index<0>, value) {}
-  Result(Value&& value) : held_(std::in_place_index<0>, std::move(value)) {}
-  Result(const Error& error) : held_(std::in_place_index<1>, error) {}
+      : value_() {}
+  Result(const Value& value) : value_(value) {}
+  Result(Value&& value) : value_(std::move(value)) {}
+  Result(const Error& error) : error_(error), ok_(false) {}
 
-  [[nodiscard]] bool ok() const { return held_.index() == 0; }
+  Result(const Result& other)
+    requires std::is_copy_constructible_v<Value>
+  {
+    take(other);
+  }
+  Result(Result&& other) noexcept { take(std::move(other)); }
+  Result& operator=(Result other) noexcept {
+    release();
+    take(std::move(other));
+    return *this;
+  }
+  ~Result() { release(); }
+
+  [[nodiscard]] bool ok() const { return ok_; }
   explicit operator bool() const { return ok(); }
-  [[nodiscard]] const Error& error() const { return detail::held_or_abort(std::get_if<1>(&held_)); }
+  [[nodiscard]] const Error& error() const {
+    detail::abort_unless_held(!ok_);
+    return error_;
+  }
 
   /// Also the short way to say that a call cannot fail: `field.pin(cell, 1).value();`
-  Value& value() & { return detail::held_or_abort(std::get_if<0>(&held_)); }
+  Value& value() & {
+    detail::abort_unless_held(ok_);
+    return value_;
+  }
   // NOLINTNEXTLINE(modernize-use-nodiscard)
-  const Value& value() const& { return detail::held_or_abort(std::get_if<0>(&held_)); }
+  const Value& value() const& {
+    detail::abort_unless_held(ok_);
+    return value_;
+  }
   Value value() && { return std::move(value()); }
 
   Value& operator*() & { return value(); }
@@ -62,7 +83,28 @@ class [[nodiscard]] Result {
   const Value* operator->() const { return &value(); }
 
  private:
-  std::variant<Value, Error> held_;
+  template <class Other>
+  void take(Other&& other) {
+    ok_ = other.ok_;
+    if (ok_) {
+      ::new (&value_) Value(std::forward<Other>(other).value_);
+    } else {
+      ::new (&error_) Error(other.error_);
+    }
+  }
+
+  void release() {
+    if (ok_) {
+      value_.~Value();
+    }
+  }
+
+  // A std::variant would take far longer to compile, for each `T`.
+  union {
+    Value value_;
+    Error error_;
+  };
+  bool ok_ = true;
 };
 
 }  // namespace throng

@@ -45,6 +45,14 @@ TEST_CASE("the hash gives XXH64's reference values") {
   CHECK(hash_text("Nobody inspects the spammish repetition") == 0xFBCEA83C8A378BF1);
 }
 
+TEST_CASE("saving allocates once, and no more than the snapshot holds") {
+  test::CountingResource memory;
+  const std::vector<std::string> words(1000, "word");
+  const auto bytes = throng::save_snapshot({"words"}, words, &memory);
+  CHECK(memory.allocations == 1);
+  CHECK(memory.bytes_in_use == bytes.size());
+}
+
 TEST_CASE("the hash does not depend on how the bytes are cut") {
   test::check_property([](const std::vector<std::string>& pieces) {
     throng::Hasher hasher;

@@ -11,6 +11,7 @@
 // arrays, pairs, optionals, fixed-size Eigen types and empty types need none. Numbers are stored
 // at their own width, so use types that have one width everywhere: not `size_t` or `long`.
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -74,9 +75,13 @@ void transfer_growable(Archive& archive, T& values) {
     values.resize(archive.admit(count, sizeof(Element)));
     transfer_each(archive, values.data(), values.size());
   } else {
-    // One at a time, so that a false count takes no more memory than the bytes can fill.
+    // One at a time, so that a false count takes little more memory than the bytes can fill.
     values.clear();
-    for (std::size_t left = archive.admit(count, 1); left > 0 && archive.ok(); --left) {
+    std::size_t left = archive.admit(count, 1);
+    if constexpr (requires { values.reserve(left); }) {
+      values.reserve((std::min)(left, archive.unread().size() / sizeof(Element) * 4));
+    }
+    for (; left > 0 && archive.ok(); --left) {
       transfer(archive, values.emplace_back());
     }
   }
@@ -190,11 +195,12 @@ class Reader {
     if (raw.empty()) {
       return;
     }
-    if (require(raw.size() <= rest_.size(), "it ends too soon")) {
+    if (raw.size() <= rest_.size()) [[likely]] {
       std::memcpy(raw.data(), rest_.data(), raw.size());
       rest_ = rest_.subspan(raw.size());
     } else {
       std::memset(raw.data(), 0, raw.size());
+      run_out();
     }
   }
 
@@ -207,7 +213,7 @@ class Reader {
   /// Fails with the given reason unless the condition holds. Returns `ok()`.
   template <MessagePart... Parts>
   bool require(bool condition, const Parts&... reason) {
-    if (!condition) {
+    if (!condition) [[unlikely]] {
       fail({ErrorCode::malformed, reason...});
     }
     return ok();
@@ -216,6 +222,7 @@ class Reader {
   void fail(const Error& error) {
     if (ok()) {
       outcome_ = error;
+      rest_ = {};
     }
   }
 
@@ -226,6 +233,8 @@ class Reader {
   [[nodiscard]] std::uint32_t version() const { return version_; }
 
  private:
+  THRONG_COLD void run_out() { fail({ErrorCode::malformed, "it ends too soon"}); }
+
   std::span<const std::byte> rest_;
   std::uint32_t version_;
   Result<> outcome_;

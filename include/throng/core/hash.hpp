@@ -2,7 +2,6 @@
 
 // XXH64 with seed 0, written from Yann Collet's specification of the algorithm.
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -18,25 +17,19 @@ static_assert(std::endian::native == std::endian::little, "throng needs a little
 class Hasher {
  public:
   void write(std::span<const std::byte> bytes) {
-    while (!bytes.empty()) {
-      const auto held = static_cast<std::size_t>(length_ % stripe_size);
-      const std::size_t taken = (std::min)(stripe_size - held, bytes.size());
-      if (taken == stripe_size) {
-        absorb(bytes.data());
-      } else {
-        std::memcpy(&stripe_[held], bytes.data(), taken);
-        if (held + taken == stripe_size) {
-          absorb(stripe_.data());
-        }
-      }
-      length_ += taken;
-      bytes = bytes.subspan(taken);
+    if (bytes.size() >= buffer_.size() - held_) [[unlikely]] {
+      overflow(bytes);
+    } else if (!bytes.empty()) {
+      std::memcpy(&buffer_[held_], bytes.data(), bytes.size());
+      held_ += bytes.size();
     }
   }
 
   [[nodiscard]] std::uint64_t digest() const {
-    std::uint64_t hash = (length_ < stripe_size ? prime5 : merged_lanes()) + length_;
-    auto rest = std::span(stripe_).first(static_cast<std::size_t>(length_ % stripe_size));
+    Lanes lanes = lanes_;
+    const std::uint64_t length = absorbed_ + held_;
+    Bytes rest = absorb(lanes, {buffer_.data(), held_});
+    std::uint64_t hash = (length < stripe_size ? prime5 : merged(lanes)) + length;
     for (; rest.size() >= 8; rest = rest.subspan(8)) {
       hash = std::rotl(hash ^ round(0, read<std::uint64_t>(rest.data())), 27) * prime1 + prime4;
     }
@@ -52,6 +45,8 @@ class Hasher {
   }
 
  private:
+  using Bytes = std::span<const std::byte>;
+  using Lanes = std::array<std::uint64_t, 4>;
   static constexpr std::size_t stripe_size = 32;
   static constexpr std::uint64_t prime1 = 0x9E3779B185EBCA87;
   static constexpr std::uint64_t prime2 = 0xC2B2AE3D27D4EB4F;
@@ -70,24 +65,44 @@ class Hasher {
     return std::rotl(lane + word * prime2, 31) * prime1;
   }
 
-  void absorb(const std::byte* stripe) {
-    for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
-      lanes_[lane] = round(lanes_[lane], read<std::uint64_t>(stripe + 8 * lane));
+  /// Takes in whole stripes, and returns what is left.
+  static Bytes absorb(Lanes& lanes, Bytes bytes) {
+    auto [a, b, c, d] = lanes;
+    for (; bytes.size() >= stripe_size; bytes = bytes.subspan(stripe_size)) {
+      a = round(a, read<std::uint64_t>(bytes.data()));
+      b = round(b, read<std::uint64_t>(&bytes[8]));
+      c = round(c, read<std::uint64_t>(&bytes[16]));
+      d = round(d, read<std::uint64_t>(&bytes[24]));
     }
+    lanes = {a, b, c, d};
+    return bytes;
   }
 
-  [[nodiscard]] std::uint64_t merged_lanes() const {
-    std::uint64_t hash = std::rotl(lanes_[0], 1) + std::rotl(lanes_[1], 7) +
-                         std::rotl(lanes_[2], 12) + std::rotl(lanes_[3], 18);
-    for (const std::uint64_t lane : lanes_) {
+  /// Takes bytes that at least fill the buffer.
+  void overflow(Bytes bytes) {
+    const std::size_t room = buffer_.size() - held_;
+    std::memcpy(&buffer_[held_], bytes.data(), room);
+    absorb(lanes_, {buffer_.data(), buffer_.size()});
+    const Bytes rest = absorb(lanes_, bytes.subspan(room));
+    std::memcpy(buffer_.data(), rest.data(), rest.size());
+    absorbed_ += held_ + bytes.size() - rest.size();
+    held_ = rest.size();
+  }
+
+  static std::uint64_t merged(const Lanes& lanes) {
+    std::uint64_t hash = std::rotl(lanes[0], 1) + std::rotl(lanes[1], 7) + std::rotl(lanes[2], 12) +
+                         std::rotl(lanes[3], 18);
+    for (const std::uint64_t lane : lanes) {
       hash = (hash ^ round(0, lane)) * prime1 + prime4;
     }
     return hash;
   }
 
-  std::array<std::uint64_t, 4> lanes_{prime1 + prime2, prime2, 0, 0 - prime1};
-  std::array<std::byte, stripe_size> stripe_{};
-  std::uint64_t length_ = 0;
+  Lanes lanes_{prime1 + prime2, prime2, 0, 0 - prime1};
+  /// Several stripes long: reading words back just after smaller writes stalls the processor.
+  std::array<std::byte, 8 * stripe_size> buffer_{};
+  std::size_t held_ = 0;
+  std::uint64_t absorbed_ = 0;
 };
 
 [[nodiscard]] inline std::uint64_t hash_bytes(std::span<const std::byte> bytes) {

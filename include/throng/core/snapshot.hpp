@@ -60,11 +60,17 @@ struct SnapshotHeader {
   void serialize(auto& archive) { archive(magic, kind, version, payload_size); }
 };
 
+/// Counts the bytes that it is given, and copies those that fit in its room.
 struct SnapshotSink {
-  Snapshot bytes;
+  std::span<std::byte> room{};
+  std::size_t size = 0;
 
   void write(std::span<const std::byte> more) {
-    bytes.insert(bytes.end(), more.begin(), more.end());
+    if (!more.empty() && more.size() <= room.size()) {
+      std::memcpy(room.data(), more.data(), more.size());
+      room = room.subspan(more.size());
+    }
+    size += more.size();
   }
 };
 
@@ -107,14 +113,19 @@ template <class State>
 [[nodiscard]] Snapshot save_snapshot(
     SnapshotFormat format, const State& state,
     std::pmr::memory_resource* memory = std::pmr::get_default_resource()) {
-  detail::SnapshotSink sink{Snapshot(memory)};
+  // A first pass only counts, so that the snapshot is allocated once.
+  detail::SnapshotSink count;
+  Writer{count, format.version}(state);
+  detail::SnapshotHeader header(format);
+  header.payload_size = count.size;
+  const std::size_t checked = detail::SnapshotHeader::stored_size + count.size;
+  Snapshot bytes(checked + sizeof(std::uint64_t), memory);
+  detail::SnapshotSink sink{bytes};
   Writer writer(sink, format.version);
-  writer(detail::SnapshotHeader(format), state);
-  const std::uint64_t payload_size = sink.bytes.size() - detail::SnapshotHeader::stored_size;
-  std::memcpy(&sink.bytes[detail::SnapshotHeader::stored_size - sizeof payload_size], &payload_size,
-              sizeof payload_size);
-  writer(hash_bytes(sink.bytes));
-  return std::move(sink.bytes);
+  writer(header, state);
+  THRONG_ASSERT(sink.size == checked && "a serialize function wrote differently the second time");
+  writer(hash_bytes({bytes.data(), checked}));
+  return bytes;
 }
 
 /// Reads a snapshot of this format's version or an older one. On failure `scratch` may be half

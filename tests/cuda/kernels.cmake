@@ -14,11 +14,12 @@ function(throng_add_kernels target source)
     message(STATUS "CUDA is left out, since nvcc 12 or later was not found: no ${target}")
     return()
   endif()
+  cmake_path(ABSOLUTE_PATH source)
   set(object ${CMAKE_CURRENT_BINARY_DIR}/${target}${CMAKE_CXX_OUTPUT_EXTENSION})
   add_custom_command(OUTPUT ${object}
     COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++20 -arch=${THRONG_CUDA_ARCH} -lineinfo
       -Werror all-warnings -I${PROJECT_SOURCE_DIR}/include -MD -MF ${object}.d
-      -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${object}
+      -x cu -c ${source} -o ${object}
     DEPENDS ${source} DEPFILE ${object}.d VERBATIM)
   add_library(${target} STATIC ${object})
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)

@@ -144,6 +144,54 @@ TEST_CASE("a huge cost that stands in for infinity costs no accuracy") {
   }
 }
 
+TEST_CASE("huge negative costs that cannot be chosen cost no accuracy") {
+  for (const int size : both_solvers) {
+    for (const int extra : {-2, 0, 2}) {
+      throng::Random random(12);
+      test::Problem problem{test::random_costs(random, test::Family::distance, size, size + extra) *
+                            1e-280};
+      // The first three rows have one column each, so no other row can have those.
+      problem.costs.topRows(3).setConstant(forbidden);
+      problem.costs.leftCols(3).setConstant(forbidden);
+      problem.costs.diagonal().head(3).setConstant(1e-280);
+      problem.costs.bottomRows(extra < 0 ? 2 : 0).setConstant(forbidden);
+      const double least = must(match(problem.costs)).cost;
+      for (const double huge : {1e-250, 1e32, DBL_MAX}) {
+        CAPTURE(huge);
+        problem.costs(5, 0) = -huge;
+        problem.costs(6, 1) = -huge / 1e10;
+        problem.costs(7, 2) = -1e-260;
+        const auto found = must(match(problem.costs));
+        CHECK(std::abs(found.cost - least) <= 1e-13 * least);
+        CHECK(test::flaw_in(found, problem, huge * 1e-13) == "");
+      }
+    }
+  }
+}
+
+TEST_CASE("a huge negative cost that is left unused changes no optimum of brute force's") {
+  int unused = 0;
+  for (std::uint64_t seed = 0; seed < 6000; ++seed) {
+    CAPTURE(seed);
+    throng::Random random(seed, 4);
+    auto problem = test::random_problem(random, 5);
+    throng::MatchSolver warm;
+    if (problem.costs.size() == 0 || !warm.solve(problem.costs, problem.options())) {
+      continue;
+    }
+    problem.costs(random.below(problem.rows()), random.below(problem.columns())) = -1e32;
+    if (const auto best = brute_force(problem); best.cost > -1e31) {
+      ++unused;
+      auto options = problem.options();
+      CHECK(must(match(problem.costs, options)).cost == best.cost);
+      options.warm = true;
+      must(warm.solve(problem.costs, options));
+      CHECK(warm.matching().cost == best.cost);
+    }
+  }
+  CHECK(unused > 200);
+}
+
 TEST_CASE("the largest costs can be chosen, unless the total overflows") {
   const auto one = must(match(Eigen::MatrixXd{{1, DBL_MAX}, {2, DBL_MAX}}));
   CHECK((one.pairs == 2 && one.cost == DBL_MAX));

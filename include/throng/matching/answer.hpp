@@ -20,6 +20,23 @@ concept Seating = requires(const S& seating, std::size_t index) {
   { seating.price(index) } -> std::same_as<double>;
 };
 
+/// How many times the chosen costs' magnitudes a number may be, and not round them away.
+inline constexpr double modest_ratio = 16;
+
+inline double chosen_magnitude(const Seating auto& seating, std::size_t rows) {
+  double sum = 0;
+  for (std::size_t row = 0; row < rows; ++row) {
+    sum += std::abs(seating.cost(row));
+  }
+  return sum;
+}
+
+/// What one of a seating's costs, and one of its prices, is worth.
+struct Units {
+  double cost = 1;
+  double price = 1;
+};
+
 /// Neumaier's compensated sum.
 inline double total_cost(const Seating auto& seating, std::size_t rows, double scale) {
   double sum = 0;
@@ -33,13 +50,13 @@ inline double total_cost(const Seating auto& seating, std::size_t rows, double s
   return sum + lost;
 }
 
-/// `unit` is what one unit of the seating's costs is worth. Changes nothing if it fails.
-inline Result<> write_answer(const Seating auto& seating, const CostView& view, double unit,
+/// Changes nothing if it fails.
+inline Result<> write_answer(const Seating auto& seating, const CostView& view, Units units,
                              Matching& answer) {
-  double total = total_cost(seating, view.rows, 1) * unit;
+  double total = total_cost(seating, view.rows, 1) * units.cost;
   if (!std::isfinite(total)) {
     // Huge costs of both signs may pass the largest double on the way to a total that does not.
-    total = total_cost(seating, view.rows, 0x1p-32) * 0x1p32 * unit;
+    total = total_cost(seating, view.rows, 0x1p-32) * 0x1p32 * units.cost;
   }
   if (!std::isfinite(total)) {
     return Error{ErrorCode::limit_exceeded, "the least total cost overflows a double"};
@@ -53,7 +70,7 @@ inline Result<> write_answer(const Seating auto& seating, const CostView& view, 
   answer.pairs = 0;
   for (std::size_t row = 0; row < view.rows; ++row) {
     const std::size_t column = seating.column(row);
-    of_rows[row] = seating.cost(row) + seating.price(column);
+    of_rows[row] = seating.cost(row) * (units.cost / units.price) + seating.price(column);
     if (column < view.columns) {
       answer.column_of[view.flipped ? column : row] = static_cast<int>(view.flipped ? row : column);
       ++answer.pairs;
@@ -63,10 +80,10 @@ inline Result<> write_answer(const Seating auto& seating, const CostView& view, 
   const double shift =
       view.flipped && view.rows > 0 ? *std::max_element(of_rows.begin(), of_rows.end()) : 0;
   for (double& dual : of_rows) {
-    dual = (dual - shift) * unit;
+    dual = (dual - shift) * units.price;
   }
   for (std::size_t column = 0; column < view.columns; ++column) {
-    of_columns[column] = (shift - seating.price(column)) * unit;
+    of_columns[column] = (shift - seating.price(column)) * units.price;
   }
   return {};
 }

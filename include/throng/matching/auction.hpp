@@ -18,6 +18,7 @@
 
 namespace throng::detail::matching {
 
+template <class Market>
 class Auction {
  public:
   /// `whole` says that the costs are whole numbers.

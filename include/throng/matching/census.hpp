@@ -10,6 +10,7 @@
 
 namespace throng::detail::matching {
 
+template <class Market>
 class Census {
  public:
   explicit Census(std::pmr::memory_resource* memory)

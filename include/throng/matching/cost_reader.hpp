@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
@@ -13,6 +14,9 @@
 #include <throng/matching/row_scans.hpp>
 
 namespace throng::detail::matching {
+
+/// The rows of a column-major matrix are gathered this many at a time.
+inline constexpr std::size_t tile_rows = 16;
 
 /// Some or all of a row's costs.
 struct Row {
@@ -26,11 +30,9 @@ struct Row {
   }
 };
 
+template <std::same_as<CostView> View>
 class CostReader {
  public:
-  /// The rows of a column-major matrix are gathered this many at a time.
-  static constexpr std::size_t tile = 16;
-
   explicit CostReader(std::pmr::memory_resource* memory)
       : row_points_(memory), column_points_(memory), tiles_(memory), tile_starts_(memory) {}
 
@@ -40,9 +42,10 @@ class CostReader {
     column_points_.reserve(3 * padded(columns));
   }
 
-  void open(const CostView& costs) {
+  void open(const View& costs) {
     view = costs;
     scale = 1;
+    floor = -infinity;
     widest_ = view.kind == CostView::Kind::sparse ? 0 : view.columns;
     tiles_.clear();
     spread_reads_ = 0;
@@ -72,7 +75,8 @@ class CostReader {
   [[nodiscard]] std::size_t widest() const { return widest_; }
   /// The numbers that a buffer for `read` holds.
   [[nodiscard]] std::size_t buffer_size() const {
-    return widest_ * (view.strided() ? (std::min)(tile, view.rows) : 1) + simd::max_lanes<double>;
+    return widest_ * (view.strided() ? (std::min)(tile_rows, view.rows) : 1) +
+           simd::max_lanes<double>;
   }
   /// What it takes to read and scan one row.
   [[nodiscard]] std::uint64_t units() const {
@@ -90,12 +94,12 @@ class CostReader {
         use(row, read_ready(row, (std::min)(row + 1, view.rows - 1), buffer));
         continue;
       }
-      const std::size_t place = (row - first) % tile;
+      const std::size_t place = (row - first) % tile_rows;
       if (place == 0) {
-        view.read(view, row, (std::min)(tile, last - row), buffer);
+        view.read(view, row, (std::min)(tile_rows, last - row), buffer);
       }
       double* costs = buffer + place * view.columns;
-      use(row, scaled({costs, nullptr, view.columns}, costs));
+      use(row, adjusted({costs, nullptr, view.columns}, costs));
     }
   }
 
@@ -105,14 +109,14 @@ class CostReader {
     if (!view.strided() || ++spread_reads_ <= view.rows / 8) {
       return;
     }
-    tile_starts_.resize(view.rows / tile + 1, not_gathered);
-    if (tile_starts_[row / tile] == not_gathered) {
-      const std::size_t first = row / tile * tile;
-      const std::size_t count = (std::min)(tile, view.rows - first);
+    tile_starts_.resize(view.rows / tile_rows + 1, not_gathered);
+    if (tile_starts_[row / tile_rows] == not_gathered) {
+      const std::size_t first = row / tile_rows * tile_rows;
+      const std::size_t count = (std::min)(tile_rows, view.rows - first);
       tiles_.reserve(view.rows * view.columns);
-      tile_starts_[row / tile] = tiles_.size();
+      tile_starts_[row / tile_rows] = tiles_.size();
       tiles_.resize(tiles_.size() + count * view.columns);
-      view.read(view, first, count, tiles_.data() + tile_starts_[row / tile]);
+      view.read(view, first, count, tiles_.data() + tile_starts_[row / tile_rows]);
     }
   }
 
@@ -122,7 +126,7 @@ class CostReader {
     if (const double* ahead = in_memory(next); ahead != nullptr) {
       costs.next = ahead;
     }
-    return scaled(costs, buffer);
+    return adjusted(costs, buffer);
   }
 
   Row read(std::size_t row, double* buffer) {
@@ -145,8 +149,9 @@ class CostReader {
     return (view.squared ? sum : std::sqrt(sum)) * scale;
   }
 
-  CostView view;
-  double scale = 1;  ///< A power of two that every cost is multiplied by.
+  View view;
+  double scale = 1;          ///< A power of two that every cost is multiplied by.
+  double floor = -infinity;  ///< In a row, a cost below this reads as forbidden.
 
  private:
   static constexpr std::size_t not_gathered = SIZE_MAX;
@@ -176,15 +181,16 @@ class CostReader {
 
   /// The whole row, if it lies anywhere as doubles, one after another.
   [[nodiscard]] const double* in_memory(std::size_t row) const {
-    if (!tile_starts_.empty() && tile_starts_[row / tile] != not_gathered) {
-      return tiles_.data() + tile_starts_[row / tile] + row % tile * view.columns;
+    if (!tile_starts_.empty() && tile_starts_[row / tile_rows] != not_gathered) {
+      return tiles_.data() + tile_starts_[row / tile_rows] + row % tile_rows * view.columns;
     }
     return view.doubles && !view.strided() ? address_of<double>(view, row, 0) : nullptr;
   }
 
-  Row scaled(Row row, double* buffer) const {
-    if (scale != 1) {
-      std::transform(row.costs, row.costs + row.size, buffer, [&](double c) { return c * scale; });
+  Row adjusted(Row row, double* buffer) const {
+    if (scale != 1 || floor > -infinity) {
+      std::transform(row.costs, row.costs + row.size, buffer,
+                     [&](double cost) { return cost < floor ? infinity : cost * scale; });
       row.costs = buffer;
     }
     return row;

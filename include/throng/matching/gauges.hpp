@@ -12,11 +12,13 @@
 namespace throng::detail::matching {
 
 /// A column of many seats takes more bids to move its price, and has more rows near that price.
-inline double crowding(const Market& market) {
+template <class Market>
+double crowding(const Market& market) {
   return std::sqrt((std::max)(1.0, static_cast<double>(market.rows) / market.outside));
 }
 
-inline std::array<double, 3> three_best(const Market& market, const Shortlist& list) {
+template <class Market>
+std::array<double, 3> three_best(const Market& market, const Shortlist& list) {
   std::array<double, 3> best{market.prices[market.outside], infinity, infinity};
   for (std::size_t at = 0; at < Shortlist::size; ++at) {
     double value = list.costs[at] + market.prices[list.columns[at]];
@@ -33,7 +35,8 @@ struct Scales {
   double precision;  ///< The least step that moves a row's best value well clear of its rounding.
 };
 
-inline Scales typical_scales(Market& market) {
+template <class Market>
+Scales typical_scales(Market& market) {
   constexpr int samples = 31;
   std::array<double, samples> gaps{};
   std::array<double, samples> sizes{};
@@ -59,7 +62,8 @@ struct Outlook {
   double range = 0;   ///< Between the least and the greatest cost.
 };
 
-inline Outlook outlook_of(Market& market, int row) {
+template <class Market>
+Outlook outlook_of(Market& market, int row) {
   const Row costs = market.read(row);
   market.work += costs.size;
   const auto each_choice = [&](const auto& use) {

@@ -29,7 +29,10 @@ struct Column {
   int lowest = none;  ///< The top of the heap of its rows.
 };
 
+template <class Reader>
 struct Market : Standing {
+  using Scanner = matching::Scanner<Shortlist>;
+
   /// What it takes to look through one shortlist.
   static constexpr std::uint64_t list_units = 8;
 
@@ -245,7 +248,7 @@ struct Market : Standing {
   }
 
   Context context;
-  CostReader reader;
+  Reader reader;
   Buffer<Scanner> scanners;  ///< One for each worker.
   Table<Column> columns;
   BidHeaps bids;

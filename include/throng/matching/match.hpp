@@ -11,12 +11,12 @@
 namespace throng {
 namespace detail::matching {
 
-inline Result<Matching> match_once(CostView view, const MatchOptions& options,
-                                   const Context& context) {
+template <class Reader>
+Result<Matching> match_once(CostView view, const MatchOptions& options, const Context& context) {
   const auto oriented = pose(view, options, context.simd);
   THRONG_TRY(oriented);
-  if (SmallSolver::takes(*oriented, options)) {
-    CostReader reader(context.memory);
+  if (SmallSolver<Reader>::takes(*oriented, options)) {
+    Reader reader(context.memory);
     std::pmr::vector<double> cells(context.memory);
     Matching answer(context.memory);
     reader.open(*oriented);
@@ -24,7 +24,7 @@ inline Result<Matching> match_once(CostView view, const MatchOptions& options,
       return answer;
     }
   }
-  MatchSolver solver(context);
+  Solver<Reader> solver(context);
   solver.open(*oriented, options, false);
   THRONG_TRY(solver.run(nullptr));
   return std::move(solver.matching_);

@@ -23,6 +23,7 @@ namespace throng::detail::matching {
 /// Below this, a price added to any finite cost is finite.
 inline constexpr double highest_price = 0x1p960;
 
+template <class Market>
 class PathSearch {
  public:
   explicit PathSearch(std::pmr::memory_resource* memory)
@@ -200,7 +201,7 @@ class PathSearch {
       scan_list(market, row);
       return;
     }
-    Scanner& scanner = market.scanners[0];
+    auto& scanner = market.scanners[0];
     const Row whole = market.read(row);
     const PricedRow priced = scanner.priced(whole, market.prices.data());
     const Reach reach = reach_from(market, row);

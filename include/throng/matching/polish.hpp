@@ -14,6 +14,7 @@
 
 namespace throng::detail::matching {
 
+template <class Market>
 class Polish {
  public:
   void begin() { *this = {}; }
@@ -50,7 +51,7 @@ class Polish {
       return;
     }
     const Row costs = list.bound >= enough ? list.row() : market.read(row);
-    Scanner& scanner = market.scanners[0];
+    auto& scanner = market.scanners[0];
     const std::size_t count =
         find_between(market.context.simd, scanner.priced(costs, market.prices.data()), -largest,
                      enough, 0, costs.size, scanner.places.data());

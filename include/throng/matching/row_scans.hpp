@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -116,7 +117,7 @@ THRONG_KERNEL inline double ranked(const double* values, std::size_t count, doub
 
 /// A bound for more than `rank` finite values: that many are below it, ties apart. If they are
 /// many, it is a guess that leaves at least the greatest out. The values need room for 32 more.
-inline double find_bound(SimdLevel level, double* values, std::size_t count, int rank) {
+double find_bound(SimdLevel level, std::same_as<double> auto* values, std::size_t count, int rank) {
   std::fill_n(values + count, lanes, infinity);
   return simd::dispatch(level, [=]<class Isa>(Isa) THRONG_KERNEL {
     using Doubles = simd::Pack<double, Isa>;
@@ -175,8 +176,8 @@ struct Cheapest {
 
 /// Writes the places of all values below a bound, which is picked so that, ties apart, there are
 /// `wanted` of them or a few more. `cells` and `hits` are scratch for `cell_count` + 8 numbers.
-inline Cheapest find_cheapest(SimdLevel level, const PricedRow& priced, int wanted, double* cells,
-                              std::int64_t* hits, std::int64_t* places) {
+Cheapest find_cheapest(SimdLevel level, const std::same_as<PricedRow> auto& priced, int wanted,
+                       double* cells, std::int64_t* hits, std::int64_t* places) {
   return simd::dispatch(level, [=]<class Isa>(Isa) THRONG_KERNEL {
     using Doubles = simd::Pack<double, Isa>;
     using Indices = simd::Pack<std::int64_t, Isa>;
@@ -193,8 +194,8 @@ inline Cheapest find_cheapest(SimdLevel level, const PricedRow& priced, int want
 
 /// Writes the first places, up to `most`, whose values lie from `low` to `high`, going once around
 /// the row from `start`. Returns how many.
-inline std::size_t find_between(SimdLevel level, const PricedRow& priced, double low, double high,
-                                std::size_t start, std::size_t most, std::int64_t* places) {
+std::size_t find_between(SimdLevel level, const std::same_as<PricedRow> auto& priced, double low,
+                         double high, std::size_t start, std::size_t most, std::int64_t* places) {
   return simd::dispatch(level, [=]<class Isa>(Isa) THRONG_KERNEL {
     using Doubles = simd::Pack<double, Isa>;
     PricedRow row = priced;
@@ -228,8 +229,8 @@ struct Reach {
 };
 
 /// Writes the places that the row brings nearer than `distances` has them. Returns how many.
-inline std::size_t find_nearer(SimdLevel level, const PricedRow& priced, const Reach& from,
-                               const double* distances, std::int64_t* places) {
+std::size_t find_nearer(SimdLevel level, const std::same_as<PricedRow> auto& priced,
+                        const Reach& from, const double* distances, std::int64_t* places) {
   return simd::dispatch(level, [=]<class Isa>(Isa) THRONG_KERNEL {
     using Doubles = simd::Pack<double, Isa>;
     const PricedRow row = priced;
@@ -251,7 +252,7 @@ struct Inspection {
   bool invalid = false;  ///< A cost is NaN or minus infinity.
 };
 
-inline Inspection inspect(SimdLevel level, const double* costs, std::size_t size) {
+Inspection inspect(SimdLevel level, const std::same_as<double> auto* costs, std::size_t size) {
   return simd::dispatch(level, [=]<class Isa>(Isa) THRONG_KERNEL {
     using Doubles = simd::Pack<double, Isa>;
     int forbidden = 0;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
@@ -65,7 +66,7 @@ struct Offer {
   double second;  ///< The next best value.
 };
 
-inline Offer best_listed(SimdLevel level, const Shortlist& list, const double* prices) {
+Offer best_listed(SimdLevel level, const std::same_as<Shortlist> auto& list, const double* prices) {
   return simd::dispatch(level, [&list, prices]<class Isa>(Isa) THRONG_KERNEL {
     using Doubles = simd::Pack<double, Isa>;
     std::array<Doubles, Shortlist::size / Doubles::size> values;
@@ -73,7 +74,7 @@ inline Offer best_listed(SimdLevel level, const Shortlist& list, const double* p
     Doubles second = infinity;
     THRONG_UNROLL
     for (std::size_t pack = 0; pack < values.size(); ++pack) {
-      values[pack] = list.values<Doubles>(prices, pack * Doubles::size);
+      values[pack] = list.template values<Doubles>(prices, pack * Doubles::size);
       second = minimum(second, maximum(best, values[pack]));
       best = minimum(values[pack], best);
     }
@@ -91,13 +92,14 @@ inline Offer best_listed(SimdLevel level, const Shortlist& list, const double* p
 }
 
 /// One thread's room for scanning rows.
+template <class List>
 class Scanner {
  public:
   explicit Scanner(std::pmr::memory_resource* memory)
       : buffer(memory), places(memory), gathered_(memory), cells_(memory), hits_(memory) {}
 
   void fit(std::size_t widest, std::size_t buffer_size, SimdLevel level) {
-    widest = (std::max)(widest, Shortlist::size);
+    widest = (std::max)(widest, List::size);
     level_ = level;
     buffer.resize(buffer_size);
     places.resize(widest + simd::max_lanes<double>);
@@ -115,12 +117,12 @@ class Scanner {
 
   /// Makes the row's list. Among ties it takes those from `start` on, so that rows spread out.
   /// Returns false if a cost may not be finite.
-  bool choose(const Row& row, const double* prices, std::size_t start, Shortlist& list) {
+  bool choose(const Row& row, const double* prices, std::size_t start, List& list) {
     std::size_t count = row.size;
     bool surely_finite = false;
     list.costs.fill(infinity);
     list.columns.fill(0);
-    if (row.size <= Shortlist::size) {
+    if (row.size <= List::size) {
       list.bound = infinity;
       for (std::size_t at = 0; at < count; ++at) {
         places[at] = static_cast<std::int64_t>(at);
@@ -131,9 +133,9 @@ class Scanner {
           find_cheapest(level_, values, wanted, cells_.data(), hits_.data(), places.data());
       trim(values, found);
       count = found.count;
-      if (count < Shortlist::size / 2 && found.bound < infinity) {
+      if (count < List::size / 2 && found.bound < infinity) {
         count += find_between(level_, values, found.bound, found.bound, start % row.size,
-                              Shortlist::size - count, &places[count]);
+                              List::size - count, &places[count]);
       }
       list.bound = found.bound;
       surely_finite = found.surely_finite;
@@ -164,14 +166,14 @@ class Scanner {
 
   /// Lowers the bound until what is below it fits a list.
   void trim(const PricedRow& row, Cheapest& found) {
-    while (found.count > Shortlist::size) {
+    while (found.count > List::size) {
       const auto value_at = [&](std::size_t at) {
         return row.value(static_cast<std::size_t>(places[at]));
       };
       for (std::size_t at = 0; at < found.count; ++at) {
         cells_[at] = value_at(at);
       }
-      found.bound = find_bound(level_, cells_.data(), found.count, Shortlist::size);
+      found.bound = find_bound(level_, cells_.data(), found.count, List::size);
       std::size_t kept = 0;
       for (std::size_t at = 0; at < found.count; ++at) {
         places[kept] = places[at];

@@ -18,6 +18,7 @@
 
 namespace throng::detail::matching {
 
+template <class Reader>
 class SmallSolver {
  public:
   static constexpr std::size_t most_columns = 256;
@@ -30,7 +31,7 @@ class SmallSolver {
   }
 
   /// `cells` is room for a copy of the costs.
-  SmallSolver(const CostReader& reader, std::pmr::vector<double>& cells)
+  SmallSolver(const Reader& reader, std::pmr::vector<double>& cells)
       : view_(&reader.view), rows_(reader.view.rows), columns_(reader.view.columns) {
     reader.read_all(cells);
     costs_ = cells.data();
@@ -42,7 +43,8 @@ class SmallSolver {
       using Doubles = simd::Pack<double, Isa>;
       return columns_ <= 64 ? seat_all<Doubles, 1>() : seat_all<Doubles, most_columns / 64>();
     });
-    return solved && write_answer(*this, *view_, 1, answer).ok();
+    return solved && (least_ >= 0 || -least_ <= modest_ratio * chosen_magnitude(*this, rows_)) &&
+           write_answer(*this, *view_, {}, answer).ok();
   }
 
   [[nodiscard]] std::size_t column(std::size_t row) const { return column_of_[row]; }
@@ -85,6 +87,7 @@ class SmallSolver {
   template <class Doubles>
   THRONG_KERNEL bool set_prices() {
     auto ordinary = Doubles::Mask::first(Doubles::size);
+    Doubles lowest = 0;
     for (std::size_t at = 0; at < columns_; at += Doubles::size) {
       const auto padding = !Doubles::Mask::first(columns_ - at);
       Doubles least = infinity;
@@ -95,7 +98,9 @@ class SmallSolver {
       }
       const Doubles start = rows_ == columns_ ? select(least < infinity, Doubles(0) - least, 0) : 0;
       select(padding, infinity, start).store(prices_.data() + at);
+      lowest = minimum(lowest, select(padding, 0, least));
     }
+    least_ = lowest.least();
     return ordinary.all();
   }
 
@@ -191,6 +196,7 @@ class SmallSolver {
   std::size_t columns_;
   std::uint64_t steps_ = 0;
   double base_ = 0;
+  double least_ = 0;  ///< Of the costs, and zero.
 };
 
 }  // namespace throng::detail::matching

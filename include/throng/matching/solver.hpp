@@ -20,15 +20,18 @@
 
 namespace throng {
 namespace detail::matching {
-inline Result<Matching> match_once(CostView view, const MatchOptions& options,
-                                   const Context& context);
-}  // namespace detail::matching
+
+template <class Reader = CostReader<CostView>>
+Result<Matching> match_once(CostView view, const MatchOptions& options, const Context& context);
 
 /// Solves one problem after another in the same memory, at once or a slice at a time. A solve that
 /// is not warm depends on nothing that came before it.
-class MatchSolver {
+///
+/// Its parts are templates, so that a file which only includes them compiles none.
+template <class Reader = CostReader<CostView>>
+class Solver {
  public:
-  explicit MatchSolver(const Context& context = {})
+  explicit Solver(const Context& context = {})
       : stages_(context),
         matching_(context.memory),
         standing_(context.memory),
@@ -37,7 +40,7 @@ class MatchSolver {
   /// Takes now all the memory that problems of up to this size need. The exceptions are the copy
   /// of a matrix whose rows are not contiguous, and points of more than three dimensions.
   Result<> reserve(std::size_t rows, std::size_t columns) {
-    THRONG_TRY(detail::matching::validate(rows, columns, {}));
+    THRONG_TRY(validate(rows, columns, {}));
     if (solving_) {
       return Error{ErrorCode::invalid_state, "a solve is under way"};
     }
@@ -45,7 +48,7 @@ class MatchSolver {
     stages_.fit(rows, longer, longer, longer + simd::max_lanes<double>);
     stages_.market.reader.reserve(rows, longer);
     standing_.reserve(rows, longer);
-    cells_.reserve(SmallSolver::most_cells + simd::max_lanes<double>);
+    cells_.reserve(Small::most_cells + simd::max_lanes<double>);
     matching_.column_of.reserve(rows);
     matching_.row_duals.reserve(rows);
     matching_.column_duals.reserve(columns);
@@ -67,8 +70,7 @@ class MatchSolver {
   /// copied.
   template <StoredCosts C>
   Result<> begin(const C& costs, const MatchOptions& options = {}) {
-    const auto view = detail::matching::pose(detail::matching::view_of(costs), options,
-                                             stages_.market.context.simd);
+    const auto view = pose(view_of(costs), options, stages_.market.context.simd);
     THRONG_TRY(view);
     open(*view, options, true);
     return {};
@@ -90,7 +92,7 @@ class MatchSolver {
     if (!solving_) {
       return true;
     }
-    THRONG_TRY(rebind(detail::matching::view_of(costs)));
+    THRONG_TRY(rebind(view_of(costs)));
     return run(&meter);
   }
 
@@ -108,7 +110,7 @@ class MatchSolver {
   [[nodiscard]] std::uint64_t state_hash() const { return hash_state(format, *this); }
 
   Result<> restore(std::span<const std::byte> bytes) {
-    MatchSolver loaded(stages_.market.context);
+    Solver loaded(stages_.market.context);
     THRONG_TRY(load_snapshot(format, bytes, loaded));
     *this = std::move(loaded);
     return {};
@@ -130,11 +132,9 @@ class MatchSolver {
   }
 
  private:
-  using CostView = detail::matching::CostView;
-  using SmallSolver = detail::matching::SmallSolver;
-  using Standing = detail::matching::Standing;
-  friend Result<Matching> detail::matching::match_once(CostView, const MatchOptions&,
-                                                       const Context&);
+  using Small = SmallSolver<Reader>;
+  template <class>
+  friend Result<Matching> match_once(CostView, const MatchOptions&, const Context&);
 
   static constexpr SnapshotFormat format{.kind = "match solver", .version = 1};
 
@@ -142,7 +142,7 @@ class MatchSolver {
   void open(const CostView& view, const MatchOptions& options, bool kept) {
     stages_.market.reader.open(view);
     solving_ = true;
-    small_ = kept && SmallSolver::takes(view, options);
+    small_ = kept && Small::takes(view, options);
     if (kept) {
       standing_.reserve(view.rows, view.columns);
     }
@@ -206,7 +206,7 @@ class MatchSolver {
 
   /// Hands the problem on to the general solver if it must.
   bool solve_small(Meter* meter) {
-    SmallSolver solver(stages_.market.reader, cells_);
+    Small solver(stages_.market.reader, cells_);
     small_ = false;
     solving_ = !solver.solve(matching_);
     if (meter != nullptr) {
@@ -222,21 +222,24 @@ class MatchSolver {
 
   Result<> publish() {
     auto& market = stages_.market;
-    market.rebase();
-    THRONG_TRY(write_answer(market, market.reader.view, 1 / market.reader.scale, matching_));
+    THRONG_TRY(write_answer(market, market.reader.view, stages_.units(), matching_));
     std::swap(standing_, static_cast<Standing&>(market));
-    if (market.reader.scale != 1) {
+    if (!stages_.can_warm_another()) {
       standing_.clear();
     }
     return {};
   }
 
-  detail::matching::Stages stages_;
+  Stages<Market<Reader>> stages_;
   Matching matching_;
   Standing standing_;
   std::pmr::vector<double> cells_;  ///< For the small solver.
   bool solving_ = false;
   bool small_ = false;  ///< The small solver has yet to try.
 };
+
+}  // namespace detail::matching
+
+using MatchSolver = detail::matching::Solver<>;
 
 }  // namespace throng

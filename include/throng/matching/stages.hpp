@@ -10,6 +10,9 @@
 //   auction   for better prices, once,
 //   polish    them, and go back to `keep`
 //
+// An answer stands only if no number in the solve was far larger than the chosen costs, since that
+// would have rounded them away. Otherwise the solve starts over, as `end_attempt` says.
+//
 // No choice here depends on the budget, the executor or the SIMD level.
 
 #include <algorithm>
@@ -18,6 +21,7 @@
 #include <cstdint>
 #include <span>
 #include <throng/core/budget.hpp>
+#include <throng/matching/answer.hpp>
 #include <throng/matching/auction.hpp>
 #include <throng/matching/census.hpp>
 #include <throng/matching/market.hpp>
@@ -27,31 +31,36 @@
 
 namespace throng::detail::matching {
 
+template <class Market>
 class Stages {
  public:
   explicit Stages(const Context& context)
       : market(context),
         survey_(context.memory),
         census_(context.memory),
-        search_(context.memory) {}
+        search_(context.memory),
+        proof_(context.memory) {}
 
   void fit(std::size_t rows, std::size_t columns, std::size_t widest, std::size_t buffer_size) {
     market.fit(rows, columns, widest, buffer_size);
     survey_.reserve(rows, columns, market.scanners.size());
     census_.reserve(rows, columns);
     search_.fit(rows, columns);
+    proof_.reserve(columns + 1);
   }
 
   /// Starts on the problem that the market has been fitted to, from `last` if there is one.
   void begin(const Standing* last, const CostChanges* changes) {
     market.work = 0;
     market.level = 0;
+    proof_.clear();
     if (last == nullptr) {
       begin_cold(Care::usual);
       return;
     }
     static_cast<Standing&>(market) = *last;
-    care_ = Care::usual;
+    care_ = Care::warm;
+    least_ = 0;
     guessed_ = true;
     auctioned_ = false;
     stage_ = Stage::survey;
@@ -84,14 +93,19 @@ class Stages {
     return stage_ == Stage::done;
   }
 
+  [[nodiscard]] Units units() const {
+    const double unit = 1 / market.reader.scale;
+    return {.cost = unit, .price = proof_.empty() ? unit : proof_unit_};
+  }
+
+  /// Whether the market's lists and prices are those of the costs as they were given.
+  [[nodiscard]] bool can_warm_another() const { return market.reader.scale == 1 && proof_.empty(); }
+
   Market market;
 
  private:
   enum class Stage : std::uint8_t { survey, census, keep, seat, search, auction, polish, done };
-  /// Prices that were guessed can be far above the costs, and round them away. Then the solve
-  /// starts over with searches alone, whose prices are the least possible; if even those overflow,
-  /// with the costs scaled down.
-  enum class Care : std::uint8_t { usual, searches_only, scaled };
+  enum class Care : std::uint8_t { warm, usual, searches_only, scaled };
 
   /// The units between two looks at the budget. The survey's are enough to share among threads.
   [[nodiscard]] std::uint64_t piece() const { return stage_ == Stage::survey ? 8192 : 1024; }
@@ -108,6 +122,7 @@ class Stages {
     market.cost_of.assign(market.reader.view.rows, 0);
     market.lists.resize(market.reader.view.rows);
     care_ = care;
+    least_ = 0;
     guessed_ = false;
     auctioned_ = care != Care::usual;
     stage_ = Stage::survey;
@@ -235,6 +250,7 @@ class Stages {
       keep(row);
     } else if (market.column_of[row] == none) {
       const Offer best = market.offer(row);
+      least_ = guessed_ ? least_ : (std::min)(least_, best.value);
       if (best.value < infinity && market.has_room(best.column)) {
         market.seat(row, best.column, best.cost, best.second - best.cost);
       } else {
@@ -294,32 +310,59 @@ class Stages {
       stage_ = Stage::auction;
       return {};
     }
+    return end_attempt();
+  }
+
+  /// Prices that were guessed can be far above the costs: then the solve starts over cold, and then
+  /// with searches alone, whose prices are the least possible. If even those overflow, the costs
+  /// are scaled down.
+  Result<> end_attempt() {
     market.note_height();
-    if (!overflowed_ && (!guessed_ || prices_are_modest())) {
-      stage_ = Stage::done;
-    } else if (care_ == Care::scaled) {
-      return Error{ErrorCode::invalid_argument, "the costs changed during the solve"};
+    const double chosen = chosen_magnitude(market, market.reader.view.rows);
+    const double modest = (std::min)(modest_ratio * (std::max)(chosen, -least_),
+                                     whole_ && chosen < 0x1p50 ? 0x1p51 : highest_price);
+    if (overflowed_ || (guessed_ && market.height > modest)) {
+      if (care_ == Care::scaled) {
+        return Error{ErrorCode::invalid_argument, "the costs changed during the solve"};
+      }
+      start_over(care_ == Care::warm ? Care::usual : guessed_ ? Care::searches_only : Care::scaled);
+      return {};
+    }
+    market.rebase();
+    if (-least_ > modest_ratio * chosen) {
+      rule_out_least();
     } else {
-      search_.fit(market.reader.view.rows, market.reader.view.columns);
-      begin_cold(guessed_ ? Care::searches_only : Care::scaled);
+      std::copy(proof_.begin(), proof_.end(), market.prices.begin());
+      stage_ = Stage::done;
     }
     return {};
   }
 
-  [[nodiscard]] bool prices_are_modest() const {
-    double chosen = 0;
-    for (const double cost : market.cost_of) {
-      chosen += std::abs(cost);
+  /// The least cost dwarfs the chosen ones, so the answer is right only to within the rounding of
+  /// that cost. This is enough to show that no cost near it is of use: those are forbidden, and the
+  /// rest solved again. Only the first prices can prove the answer for all pairs, so they are kept.
+  void rule_out_least() {
+    if (proof_.empty()) {
+      proof_unit_ = units().price;
+      proof_.assign(market.prices.begin(), market.prices.end());
     }
-    return market.height <=
-           (std::min)(16 * chosen, whole_ && chosen < 0x1p50 ? 0x1p51 : highest_price);
+    market.reader.floor = least_ / market.reader.scale / modest_ratio;
+    start_over(Care::usual);
   }
 
-  Survey survey_;
-  Census census_;
-  PathSearch search_;
-  Auction auction_;
-  Polish polish_;
+  void start_over(Care care) {
+    search_.fit(market.reader.view.rows, market.reader.view.columns);
+    begin_cold(care);
+  }
+
+  Survey<Market> survey_;
+  Census<Market> census_;
+  PathSearch<Market> search_;
+  Auction<Market> auction_;
+  Polish<Market> polish_;
+  Buffer<double> proof_;  ///< The prices from before any cost was ruled out, if one was.
+  double proof_unit_ = 1;
+  double least_ = 0;  ///< Of the costs, and zero. A warm solve does not know it.
   std::uint64_t search_start_ = 0;
   double search_units_ = 0;  ///< A running mean over the latest searches.
   int next_row_ = 0;

@@ -16,6 +16,7 @@
 
 namespace throng::detail::matching {
 
+template <class Market>
 class Survey {
  public:
   explicit Survey(std::pmr::memory_resource* memory)
@@ -64,7 +65,7 @@ class Survey {
   /// Does about so many units more. Returns true at the end.
   Result<bool> step(Market& market, std::uint64_t units) {
     if (whole_) {
-      const auto count = (units / market.reader.units() / CostReader::tile + 1) * CostReader::tile;
+      const auto count = (units / market.reader.units() / tile_rows + 1) * tile_rows;
       const std::size_t first = next_;
       next_ += static_cast<std::size_t>(
           (std::min<std::uint64_t>)(count, market.reader.view.rows - first));
@@ -90,8 +91,8 @@ class Survey {
   };
 
   Result<> read_rows(Market& market, std::size_t first, std::size_t last) {
-    const CostReader& reader = market.reader;
-    const std::size_t grain = reader.view.strided() ? CostReader::tile : market.grain();
+    const auto& reader = market.reader;
+    const std::size_t grain = reader.view.strided() ? tile_rows : market.grain();
     parallel_for(
         market.context.executor, last - first, grain,
         [&](std::size_t begin, std::size_t end, std::size_t worker) {

@@ -56,7 +56,7 @@ void transfer(Archive& archive, T& value);
 template <class Archive, class T>
 void transfer_each(Archive& archive, T* values, std::size_t count) {
   if constexpr (RawNumber<T>) {
-    archive.bytes(std::as_writable_bytes(std::span(values, count)));
+    archive.bytes({reinterpret_cast<std::byte*>(values), count * sizeof(T)});
   } else {
     for (std::size_t index = 0; index < count; ++index) {
       transfer(archive, values[index]);

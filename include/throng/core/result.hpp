@@ -20,17 +20,15 @@ namespace detail {
 
 struct Nothing {};
 
-inline void abort_unless_held(bool held) {
-  THRONG_ASSERT(held && "a Result was read as what it does not hold");
-  if (!held) [[unlikely]] {
-    std::abort();
-  }
+[[noreturn]] THRONG_COLD inline void give_up(const char* reason) {
+  THRONG_LAST_WORDS(reason);
+  std::abort();
 }
 
 }  // namespace detail
 
-/// A value, or the error that prevented it. Reading the one that it does not hold aborts, in
-/// every build type.
+/// A value, or the error that prevented it. Reading the one that it does not hold aborts with
+/// the error's message, in every build type.
 template <class T = void>
 class [[nodiscard]] Result {
   using Value = std::conditional_t<std::is_void_v<T>, detail::Nothing, T>;
@@ -60,18 +58,20 @@ class [[nodiscard]] Result {
   [[nodiscard]] bool ok() const { return ok_; }
   explicit operator bool() const { return ok(); }
   [[nodiscard]] const Error& error() const {
-    detail::abort_unless_held(!ok_);
+    if (ok_) {
+      detail::give_up("error() was called on a Result that holds a value");
+    }
     return error_;
   }
 
   /// Also the short way to say that a call cannot fail: `field.pin(cell, 1).value();`
   Value& value() & {
-    detail::abort_unless_held(ok_);
+    insist();
     return value_;
   }
   // NOLINTNEXTLINE(modernize-use-nodiscard)
   const Value& value() const& {
-    detail::abort_unless_held(ok_);
+    insist();
     return value_;
   }
   Value value() && { return std::move(value()); }
@@ -90,6 +90,12 @@ class [[nodiscard]] Result {
       ::new (&value_) Value(std::forward<Other>(other).value_);
     } else {
       ::new (&error_) Error(other.error_);
+    }
+  }
+
+  void insist() const {
+    if (!ok_) [[unlikely]] {
+      detail::give_up(error_.c_str());
     }
   }
 

@@ -55,6 +55,13 @@ TEST_CASE("an agent sleeps until its timer, its event or a new perception") {
   must(crowd.tick(0));
   CHECK(crowd.state(alert)->count == 1);
   CHECK(crowd.state(seeing)->count == 1);
+
+  must(crowd.broadcast("bell"));
+  must(crowd.tick(1));
+  must(crowd.signal(alert, "bell"));
+  must(crowd.tick(1));
+  CHECK(crowd.state(alert)->count == 3);
+  CHECK(fails_with(crowd.broadcast("bel"), "no tree names the event 'bel'"));
 }
 
 void check_timers(const throng::Context& context) {

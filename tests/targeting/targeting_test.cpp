@@ -2,6 +2,7 @@
 #include <cmath>
 #include <string>
 #include <vector>
+#include <throng/core/random.hpp>
 #include "targeting/town.hpp"
 
 namespace {
@@ -170,7 +171,7 @@ TEST_CASE("bad input is a named error that changes nothing") {
   wealth[0] = std::nan("");
   CHECK(fails_with(town.update(),
                    "activity 'dine': the cost of agent 1 for space 0 of POI 1 is NaN"));
-  CHECK(fails_with(town.kick(gone), "agent 0 of generation 1 was removed"));
+  CHECK(fails_with(town.kick(gone, 1), "agent 0 of generation 1 was removed"));
   CHECK(fails_with(town.add_poi({eat, {0, 0}, {{}, {.min = 3, .max = 2}}}), "space 1: min 3"));
   CHECK(fails_with(town.set_spaces(club, {}), "from 1 to 1024 spaces"));
   CHECK(fails_with(town.add_agent({.position = {NAN, 0}}), "must be finite"));
@@ -223,13 +224,69 @@ TEST_CASE("explain names the label, condition, minimum or earlier activity that 
   CHECK(town.explain(kitchen)->front().reason == Reason::full);
   CHECK(town.explain(bed)->front().earlier == all[4]);
 
-  test::must(town.kick(ada));
+  test::must(town.kick(ada, 60));
   test::must(town.set(heat, 20));
   CHECK(town.explain(ada, bath)->reason == Reason::pending);
   test::must(town.set_reachable(ada, bath, false));
   town.settle();
   CHECK(town.explain(ada, bath)->reason == Reason::unreachable);
   CHECK(town.explain(ada, kitchen)->reason == Reason::kicked);
+  test::must(town.advance(15));
+  CHECK(town.describe(*town.explain(ada, kitchen)) ==
+        "eat: POI 3 has kicked the agent out, until advance() adds 45 more seconds");
+}
+
+TEST_CASE("POIs can be listed, and all that was set can be read back") {
+  test::Town town;
+  const auto bathe = *town.add_activity("bathe", throng::Nearest{}, {.aging = 2});
+  const auto heat = town.variable("heat");
+  const auto child = town.label("Child");
+  const auto gone = town.poi(bathe, 0);
+  const auto bath = *town.add_poi({bathe, {4, 9}, {{1, 5, {}, {child}}}, {{heat}}, 77});
+  test::must(town.remove_poi(gone));
+  CHECK((town.poi_count() == 1 && town.poi_extent() == 2));
+  CHECK((!town.poi_at(0) && town.poi_at(1) == bath && !town.poi_at(2)));
+  CHECK(*town.activity(bath) == bathe);
+  CHECK(*town.position(bath) == throng::Vec2f(4, 9));
+  CHECK(*town.position(town.agent(3, {})) == throng::Vec2f(3, 0));
+  CHECK(town.options(bathe)->aging == 2);
+
+  const auto made = *town.options(bath);
+  REQUIRE((made.spaces.size() == 1 && made.conditions.size() == 1));
+  CHECK((made.handle == 77 && made.spaces[0].min == 1 && made.spaces[0].max == 5));
+  CHECK((made.spaces[0].required.empty() && made.spaces[0].prohibited == std::vector{child}));
+  CHECK(made.conditions[0].variable == heat);
+
+  test::must(town.set(heat, 5));
+  CHECK(*town.value(bath, heat) == 5);
+  test::must(town.set(bath, heat, 20));
+  CHECK((*town.value(heat) == 5 && *town.value(bath, heat) == 20));
+  CHECK(fails_with(town.value(gone, heat), "POI 0"));
+  CHECK(fails_with(town.value(throng::Variable{}), "never named"));
+}
+
+struct WithinReach {
+  static constexpr bool rebalances = false;
+  static double cost(const throng::AgentView& agent, const throng::SpaceView& space) {
+    return agent.distance_to(space) < 100 ? agent.distance_to(space) : HUGE_VAL;
+  }
+};
+
+TEST_CASE("choosing POIs to open stays cheap when no two agents may take the same ones") {
+  test::Town town;
+  const auto saw = *town.add_activity("saw", WithinReach{});
+  throng::Random random(1);
+  const auto anywhere = [&] { return random.in_box(throng::Vec2f(0, 0), throng::Vec2f(600, 600)); };
+  for (int agent = 0; agent < 4000; ++agent) {
+    test::must(town.add_agent({.position = anywhere(), .preferences = {saw}}));
+    if (agent % 20 == 0) {
+      test::must(town.add_poi({saw, anywhere(), {{.min = 25, .max = 30}}}));
+    }
+  }
+  CHECK(test::must(town.update()).units < 30'000'000);
+  for (const auto& change : town.changes()) {
+    CHECK(town.count(change.to.poi) >= 25);
+  }
 }
 
 TEST_CASE("descriptions build and replace activities, spaces and conditions") {

@@ -10,7 +10,7 @@ namespace test {
 
 /// A `Targeting` with short ways to say what must work. Everything stands on the x axis.
 struct Town : throng::Targeting {
-  using Targeting::Targeting;
+  using BasicTargeting::BasicTargeting;
 
   throng::PoiId poi(throng::ActivityId of, float x,
                     const std::vector<throng::Space>& spaces = {{}}) {

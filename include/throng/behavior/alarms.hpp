@@ -16,9 +16,10 @@ namespace throng::detail {
 
 /// One wake-up time for each agent, under two levels of lower bounds. Setting one takes constant
 /// time, and finding those that are due reads only the cache lines that hold them.
-class Alarms {
+template <class = void>
+class BasicAlarms {
  public:
-  explicit Alarms(const Context& context)
+  explicit BasicAlarms(const Context& context)
       : times_(context.memory),
         lines_(context.memory),
         blocks_(context.memory),
@@ -119,5 +120,6 @@ class Alarms {
   double earliest_ = never;
   SimdLevel simd_;
 };
+using Alarms = BasicAlarms<>;
 
 }  // namespace throng::detail

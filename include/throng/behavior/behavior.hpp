@@ -157,7 +157,7 @@ class Behavior {
     return {};
   }
 
-  // Leaves may call the next five too.
+  // Leaves may call these too, up to `perceive`.
 
   Result<> wake(MindId mind) {
     THRONG_TRY(require(mind));
@@ -180,6 +180,16 @@ class Behavior {
     THRONG_TRY(require(event));
     agents_.minds.broadcast(event.index, library_);
     return {};
+  }
+
+  /// The same two by name. One that neither a tree nor `event` has named is an error.
+  Result<> signal(MindId mind, std::string_view event) {
+    const auto known = known_event(event);
+    return known ? signal(mind, *known) : known.error();
+  }
+  Result<> broadcast(std::string_view event) {
+    const auto known = known_event(event);
+    return known ? broadcast(*known) : known.error();
   }
 
   /// Wakes the agent if this differs from what it perceived before.
@@ -367,6 +377,13 @@ class Behavior {
         fn(mind);
       }
     }
+  }
+
+  Result<EventId> known_event(std::string_view name) const {
+    if (const auto found = library_.event_names.find(name)) {
+      return EventId{*found};
+    }
+    return Error{ErrorCode::not_found, "no tree names the event '", detail::excerpt(name), "'"};
   }
 
   Result<> require(MindId mind) const { return agents_.minds.ids().require(mind, "mind"); }

@@ -22,7 +22,8 @@ namespace throng::detail {
 ///
 /// Turns go in passes. A pass takes those awake at its start, in index order. Whoever wakes during
 /// a pass waits for the next, so under any budget nobody has two turns while another waits.
-class Minds {
+template <class = void>
+class BasicMinds {
  public:
   struct Mind {
     std::uint32_t tree = 0;
@@ -31,7 +32,7 @@ class Minds {
     std::uint32_t heard = 0;
   };
 
-  Minds(std::uint64_t seed, const Context& context)
+  BasicMinds(std::uint64_t seed, const Context& context)
       : ids_(context.memory),
         minds_(context.memory),
         handles_(context.memory),
@@ -294,5 +295,6 @@ class Minds {
   std::uint32_t cursor_ = 0;
   std::uint32_t acting_ = BitSet::none;
 };
+using Minds = BasicMinds<>;
 
 }  // namespace throng::detail

@@ -37,11 +37,12 @@ struct TreeLibrary {
 
 /// Compiles one tree. It works from the last node to the first, so that each op is made after
 /// those that follow it. Nodes that cannot run at the same time share the agent's words.
-class TreeCompiler {
+template <class = void>
+class BasicTreeCompiler {
  public:
   /// `replaced` names a tree that is read from `replacement` instead of the library.
-  TreeCompiler(TreeLibrary& library, std::string_view replaced, const TreeSource& replacement,
-               std::pmr::memory_resource* memory)
+  BasicTreeCompiler(TreeLibrary& library, std::string_view replaced, const TreeSource& replacement,
+                    std::pmr::memory_resource* memory)
       : library_(&library), replaced_(replaced), replacement_(&replacement), program_(memory) {}
 
   Result<TreeProgram> compile(const TreeSource& source) && {
@@ -251,5 +252,6 @@ class TreeCompiler {
   std::uint16_t strand_ = 0;
   bool inside_replacement_ = false;
 };
+using TreeCompiler = BasicTreeCompiler<>;
 
 }  // namespace throng::detail

@@ -15,7 +15,8 @@ namespace throng::detail {
 
 /// A checked copy of a description, kept so that a tree can be compiled again when one of its
 /// subtrees is replaced. Node 0 is the root, and the children of a node are neighbors.
-class TreeSource {
+template <class = void>
+class BasicTreeSource {
  public:
   static constexpr std::size_t max_depth = 64;
   static constexpr std::size_t max_nodes = 20'000;
@@ -30,7 +31,7 @@ class TreeSource {
     std::uint32_t children = 0;
   };
 
-  explicit TreeSource(std::pmr::memory_resource* memory) : nodes_(1, memory), words_(memory) {}
+  explicit BasicTreeSource(std::pmr::memory_resource* memory) : nodes_(1, memory), words_(memory) {}
 
   Result<> read(const bt::Node& root) { return read(root, 0, 1); }
 
@@ -119,5 +120,6 @@ class TreeSource {
   std::pmr::vector<Node> nodes_;
   std::pmr::vector<std::pmr::string> words_;
 };
+using TreeSource = BasicTreeSource<>;
 
 }  // namespace throng::detail

@@ -21,7 +21,8 @@ struct Nothing {
 namespace detail {
 
 class TreeMachine;
-class Minds;
+template <class>
+class BasicMinds;
 
 inline constexpr double never = std::numeric_limits<double>::infinity();
 
@@ -52,7 +53,8 @@ class TurnBase {
 
  private:
   friend TreeMachine;
-  friend Minds;
+  template <class>
+  friend class BasicMinds;
 
   /// A hair early, since ten steps of 0.1 add up to just under 1.
   [[nodiscard]] double deadline(double seconds) const { return now_ + seconds * (1 - 1e-9); }

@@ -5,8 +5,8 @@
 
 #include <concepts>
 #include <cstddef>
-#include <ranges>
 #include <span>
+#include <type_traits>
 #include <utility>
 #include <throng/core/vec.hpp>
 
@@ -43,16 +43,20 @@ struct PointCosts {
 };
 
 template <class R>
-concept PointRange = std::ranges::contiguous_range<R> && FixedVector<std::ranges::range_value_t<R>>;
+using PointIn = typename decltype(std::span(std::declval<const R&>()))::value_type;
+
+/// A contiguous range of points.
+template <class R>
+concept PointRange = FixedVector<PointIn<R>>;
 
 template <PointRange Rows, PointRange Columns>
 [[nodiscard]] auto distances(const Rows& rows, const Columns& columns) {
-  return PointCosts<std::ranges::range_value_t<Rows>>{rows, columns, false};
+  return PointCosts<PointIn<Rows>>{rows, columns, false};
 }
 
 template <PointRange Rows, PointRange Columns>
 [[nodiscard]] auto squared_distances(const Rows& rows, const Columns& columns) {
-  return PointCosts<std::ranges::range_value_t<Rows>>{rows, columns, true};
+  return PointCosts<PointIn<Rows>>{rows, columns, true};
 }
 
 /// Lists of candidates; every other pair is forbidden. Row i's are the entries from `starts[i]` up

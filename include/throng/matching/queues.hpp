@@ -13,9 +13,10 @@ namespace throng::detail::matching {
 inline constexpr int none = -1;
 
 /// Rows that wait for a seat, first in, first out.
-class RowQueue {
+template <class = void>
+class BasicRowQueue {
  public:
-  explicit RowQueue(std::pmr::memory_resource* memory) : rows_(memory) {}
+  explicit BasicRowQueue(std::pmr::memory_resource* memory) : rows_(memory) {}
 
   void reset(std::size_t most) {
     rows_.resize(most);
@@ -39,6 +40,7 @@ class RowQueue {
   std::size_t first_ = 0;
   std::size_t size_ = 0;
 };
+using RowQueue = BasicRowQueue<>;
 
 /// The one with the lesser key, or else `a`. It does not branch, since no predictor could guess.
 inline int lesser(int a, double key_of_a, int b, double key_of_b) {
@@ -47,9 +49,10 @@ inline int lesser(int a, double key_of_a, int b, double key_of_b) {
 
 /// Pairing heaps (Fredman, Sedgewick, Sleator and Tarjan, 1986) of rows, lowest bid first. A row is
 /// in one heap at most, so all columns together take no more room than the rows do.
-class BidHeaps {
+template <class = void>
+class BasicBidHeaps {
  public:
-  explicit BidHeaps(std::pmr::memory_resource* memory) : nodes_(memory) {}
+  explicit BasicBidHeaps(std::pmr::memory_resource* memory) : nodes_(memory) {}
 
   void fit(std::size_t rows) { nodes_.resize(rows); }
   double& bid(int row) { return nodes_[row].bid; }
@@ -93,16 +96,19 @@ class BidHeaps {
 
   Table<Node> nodes_;
 };
+using BidHeaps = BasicBidHeaps<>;
 
 /// A 4-ary heap of a search's events, nearest first, whose keys can be lowered.
-class EventHeap {
+template <class = void>
+class BasicEventHeap {
  public:
   struct Entry {
     double key;
     int id;
   };
 
-  explicit EventHeap(std::pmr::memory_resource* memory) : entries_(memory), place_of_(memory) {}
+  explicit BasicEventHeap(std::pmr::memory_resource* memory)
+      : entries_(memory), place_of_(memory) {}
 
   void fit(std::size_t ids) {
     size_ = 0;
@@ -160,5 +166,6 @@ class EventHeap {
   Table<int> place_of_;
   int size_ = 0;
 };
+using EventHeap = BasicEventHeap<>;
 
 }  // namespace throng::detail::matching

@@ -11,8 +11,9 @@ namespace throng::detail::matching {
 
 /// Who sits where, and at what prices: what a warm solve starts from. The shortlists are part of it
 /// because they break ties.
-struct Standing {
-  explicit Standing(std::pmr::memory_resource* memory)
+template <class = void>
+struct BasicStanding {
+  explicit BasicStanding(std::pmr::memory_resource* memory)
       : prices(memory), column_of(memory), cost_of(memory), lists(memory) {}
 
   [[nodiscard]] bool fits(const CostView& view) const {
@@ -76,5 +77,6 @@ struct Standing {
            std::ranges::all_of(cost_of, is_cost) && std::ranges::all_of(lists, is_list);
   }
 };
+using Standing = BasicStanding<>;
 
 }  // namespace throng::detail::matching

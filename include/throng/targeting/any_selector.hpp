@@ -1,10 +1,11 @@
 #pragma once
 
-#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <throng/core/simd.hpp>
+#include <throng/targeting/bit_rows.hpp>
 #include <throng/targeting/selectors.hpp>
 
 namespace throng::detail::targeting {
@@ -66,14 +67,13 @@ struct AnySelector {
   }
 
   template <class S>
-  static void price_with(const void* self, const AgentView& agent, const SpaceView* spaces,
-                         std::span<const std::uint64_t> allowed, double* costs) {
-    for (std::size_t word = 0; word < allowed.size(); ++word) {
-      for (std::uint64_t bits = allowed[word]; bits != 0; bits &= bits - 1) {
-        const std::size_t at = word * 64 + static_cast<std::size_t>(std::countr_zero(bits));
-        costs[at] = static_cast<double>(as<S>(self).cost(agent, spaces[at]));
-      }
-    }
+  THRONG_FLATTEN static void price_with(const void* self, const AgentView& agent,
+                                        const SpaceView* spaces,
+                                        std::span<const std::uint64_t> allowed, double* costs) {
+    const AgentView copy = agent;  // which no store to the costs can change
+    for_each_bit(allowed, [&](std::uint32_t at) {
+      costs[at] = static_cast<double>(as<S>(self).cost(copy, spaces[at]));
+    });
   }
 };
 

@@ -10,16 +10,30 @@
 
 namespace throng::detail::targeting {
 
-/// A table of bits that grows by rows. A row is written with `mark`, and ended by `keep` or
-/// `intern`; a table is used with one of the two.
-class BitRows {
- public:
-  explicit BitRows(std::pmr::memory_resource* memory) : words_(memory), buckets_(memory) {}
+/// Calls `fn` with `first` plus the place of each set bit.
+void for_each_bit(std::uint64_t bits, std::size_t first, const auto& fn) {
+  for (; bits != 0; bits &= bits - 1) {
+    fn(static_cast<std::uint32_t>(first) + static_cast<std::uint32_t>(std::countr_zero(bits)));
+  }
+}
 
-  void reset(std::size_t columns) {
+void for_each_bit(std::span<const std::uint64_t> words, const auto& fn) {
+  for (std::size_t word = 0; word < words.size(); ++word) {
+    for_each_bit(words[word], word * 64, fn);
+  }
+}
+
+/// A table of bits that grows by rows. A row is written with `mark`, and ended by `keep` or
+/// `intern`; a table is used with one of the two. Or it is given all its rows at once, to `set`.
+template <class = void>
+class BasicBitRows {
+ public:
+  explicit BasicBitRows(std::pmr::memory_resource* memory) : words_(memory), buckets_(memory) {}
+
+  void reset(std::size_t columns, std::uint32_t rows = 0) {
     width_ = columns / 64 + 1;
-    rows_ = 0;
-    words_.assign(width_, 0);
+    rows_ = rows;
+    words_.assign(width_ * (rows + std::size_t{1}), 0);
     buckets_.assign(16, vacant);
   }
 
@@ -29,6 +43,10 @@ class BitRows {
   }
   [[nodiscard]] bool test(std::uint32_t row, std::size_t column) const {
     return ((words_[row * width_ + column / 64] >> (column % 64)) & 1U) != 0;
+  }
+
+  void set(std::size_t row, std::size_t column) {
+    words_[row * width_ + column / 64] |= std::uint64_t{1} << (column % 64);
   }
 
   void mark(std::size_t column, bool set) {
@@ -81,5 +99,6 @@ class BitRows {
   std::size_t width_ = 1;
   std::uint32_t rows_ = 0;
 };
+using BitRows = BasicBitRows<>;
 
 }  // namespace throng::detail::targeting

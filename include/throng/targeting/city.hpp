@@ -48,8 +48,9 @@ struct Dirt {
 ///
 /// An edit that breaks a POI's counts empties it at once. Those agents are displaced: they read as
 /// idle, but their records keep the seat, so the next round starts them there.
-struct City {
-  explicit City(std::pmr::memory_resource* resource)
+template <class = void>
+struct BasicCity {
+  explicit BasicCity(std::pmr::memory_resource* resource)
       : memory(resource),
         label_names(memory),
         variable_names(memory),
@@ -188,7 +189,7 @@ struct City {
   /// Changes where the agent reads as being, and nothing else.
   void show_at(AgentId agent, Seat seat) {
     const Seat old = seating.targets[agent.index];
-    seating.targets.place(agent, seat);
+    seating.set_target(agent, seat ? pois[seat.poi].activity : idle_activity, seat);
     untold.insert(agent.index);
     if (old && seating.targets.at(old.poi).empty()) {
       note_occupancy(old.poi);
@@ -239,7 +240,7 @@ struct City {
     if (seat) {
       assignments.emplace_back(activity, seat);
     }
-    seating.assigned[activity].place(agent, seat);
+    seating.set_assignment(agent, activity, seat);
   }
 
   void assign_and_dirty(AgentId agent, std::uint32_t activity, Seat seat) {
@@ -368,5 +369,6 @@ struct City {
   std::uint32_t variables_used = 0;
   bool moved = true;  ///< Whether `positions` may differ from the round's.
 };
+using City = BasicCity<>;
 
 }  // namespace throng::detail::targeting

@@ -73,9 +73,10 @@ struct SavedCity {
 };
 
 /// Loads a city that has the names and activities of the running one, and trusts nothing read.
-class LoadedCity {
+template <class = void>
+class BasicLoadedCity {
  public:
-  explicit LoadedCity(const City& running)
+  explicit BasicLoadedCity(const City& running)
       : city(running.memory),
         running_(&running),
         labels_(running.memory),
@@ -300,6 +301,9 @@ class LoadedCity {
       bool listed = seating.households[index] == Seating::seat_of(agent.household);
       for (const auto& [activity, seat] : agent.assignments) {
         listed = listed && seating.assigned[activity][index] == seat;
+        if (seating.targets[index] == seat) {
+          seating.targets.mark(index, true);
+        }
       }
       require(listed, "an agent is missing from a list");
     }
@@ -333,5 +337,6 @@ class LoadedCity {
   Numbers variables_;
   Numbers activities_;
 };
+using LoadedCity = BasicLoadedCity<>;
 
 }  // namespace throng::detail::targeting

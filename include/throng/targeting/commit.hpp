@@ -11,9 +11,10 @@ namespace throng::detail::targeting {
 
 /// Publishes a round's draft into the city, which may have been edited since. What went stale is
 /// dropped, and whatever then differs from the draft is left dirty.
-class Commit {
+template <class = void>
+class BasicCommit {
  public:
-  explicit Commit(std::pmr::memory_resource* memory) : hires_(memory), removed_(memory) {}
+  explicit BasicCommit(std::pmr::memory_resource* memory) : hires_(memory), removed_(memory) {}
 
   void operator()(City& city, const Draft& draft) {
     find_hires(city, draft);
@@ -92,5 +93,6 @@ class Commit {
   std::pmr::vector<Hire> hires_;
   Dirt removed_;
 };
+using Commit = BasicCommit<>;
 
 }  // namespace throng::detail::targeting

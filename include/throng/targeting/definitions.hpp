@@ -150,7 +150,7 @@ enum class Reason : std::uint8_t {
   missing_label,       ///< The space requires `label`.
   prohibited_label,    ///< The space prohibits `label`.
   unreachable,         ///< The host has said so.
-  kicked,              ///< It was kicked from there, not long enough ago.
+  kicked,              ///< It was kicked from there, for `seconds` more.
   assigned_elsewhere,  ///< It has another home or job, or the space is for the assigned only.
   placed_elsewhere,    ///< It holds another POI of this activity.
   forbidden,           ///< The selector's cost is infinite.
@@ -169,6 +169,7 @@ struct Verdict {
   Label label{};
   Variable variable{};
   ActivityId earlier{};
+  double seconds = 0;
 };
 
 }  // namespace throng

@@ -14,7 +14,8 @@ namespace throng::detail::targeting {
 
 /// The seating that a round works on, with the indexes that let it look only at what is dirty. It
 /// is kept between rounds, and equals the records in all but what is dirty.
-struct Draft {
+template <class = void>
+struct BasicDraft {
   struct Queue {
     explicit Queue(std::pmr::memory_resource* memory)
         : waiting(memory), fresh(memory), pois(memory), vacant(memory), dirty(memory) {}
@@ -27,7 +28,7 @@ struct Draft {
     bool stirred = false;  ///< Whether one of its holders is dirty.
   };
 
-  explicit Draft(std::pmr::memory_resource* memory)
+  explicit BasicDraft(std::pmr::memory_resource* memory)
       : seating(memory), queues(memory), touched(memory), reassigned(memory), members(memory) {}
 
   void open(const Frozen& inputs) {
@@ -50,11 +51,11 @@ struct Draft {
   void copy_agent(std::uint32_t index) {
     const AgentRecord& agent = city.agents[index];
     const AgentId id{index, agent.id.generation};
-    seating.targets.place(id, agent.seat);
     seating.households.place(id, Seating::seat_of(agent.household));
     for (std::uint32_t activity = 0; activity < queues.size(); ++activity) {
-      seating.assigned[activity].place(id, agent.assignment(activity));
+      seating.set_assignment(id, activity, agent.assignment(activity));
     }
+    seating.set_target(id, city.activity_of(agent.seat), agent.seat);
   }
 
   void copy_poi(std::uint32_t index) {
@@ -87,7 +88,7 @@ struct Draft {
   void move(std::uint32_t agent, Seat seat) {
     dirty(seating.targets[agent]);
     dirty(seat);
-    seating.targets.place(city.agents[agent].id, seat);
+    seating.set_target(city.agents[agent].id, city.activity_of(seat), seat);
     enqueue(agent);
   }
 
@@ -104,7 +105,7 @@ struct Draft {
   void assign(std::uint32_t agent, std::uint32_t activity, Seat seat) {
     dirty(assignment(agent, activity));
     dirty(seat);
-    seating.assigned[activity].place(city.agents[agent].id, seat);
+    seating.set_assignment(city.agents[agent].id, activity, seat);
     touched.insert(agent);
     reassigned.insert(agent);
   }
@@ -161,5 +162,6 @@ struct Draft {
   BitSet reassigned;
   std::pmr::vector<AgentId> members;
 };
+using Draft = BasicDraft<>;
 
 }  // namespace throng::detail::targeting

@@ -12,7 +12,8 @@
 
 namespace throng {
 
-inline Result<AgentId> Targeting::add_agent(const AgentOptions& options) {
+template <class T>
+Result<AgentId> BasicTargeting<T>::add_agent(const AgentOptions& options) {
   THRONG_TRY(require(options.position));
   THRONG_TRY(require_all(options.labels));
   THRONG_TRY(require_all(options.preferences));
@@ -41,7 +42,8 @@ inline Result<AgentId> Targeting::add_agent(const AgentOptions& options) {
   return id;
 }
 
-inline Result<> Targeting::remove_agent(AgentId agent) {
+template <class T>
+Result<> BasicTargeting<T>::remove_agent(AgentId agent) {
   THRONG_TRY(require(agent));
   const auto seat = city_.agents[agent.index].seat;
   city_.cut_ties(agent);
@@ -58,7 +60,8 @@ inline Result<> Targeting::remove_agent(AgentId agent) {
   return {};
 }
 
-inline Result<> Targeting::kill(AgentId agent) {
+template <class T>
+Result<> BasicTargeting<T>::kill(AgentId agent) {
   THRONG_TRY(require(agent));
   if (!is_dead(agent)) {
     city_.cut_ties(agent);
@@ -67,25 +70,30 @@ inline Result<> Targeting::kill(AgentId agent) {
   return {};
 }
 
-inline Result<> Targeting::kick(AgentId agent, double seconds) {
+template <class T>
+Result<> BasicTargeting<T>::kick(AgentId agent, double seconds_of_advance) {
   THRONG_TRY(require(agent));
-  if (!(now() + seconds > now())) {
-    return Error{ErrorCode::invalid_argument, "a kick must last some time, not ", seconds};
+  const double until = now() + seconds_of_advance;
+  if (!(until > now())) {
+    return Error{ErrorCode::invalid_argument, "a kick must last some time, not ",
+                 seconds_of_advance};
   }
   if (const auto seat = city_.agents[agent.index].seat) {
-    city_.ban(agent, {.poi = city_.pois[seat.poi].id, .until = now() + seconds});
+    city_.ban(agent, {.poi = city_.pois[seat.poi].id, .until = until});
   }
   return {};
 }
 
-inline Result<> Targeting::set_reachable(AgentId agent, PoiId poi, bool reachable) {
+template <class T>
+Result<> BasicTargeting<T>::set_reachable(AgentId agent, PoiId poi, bool reachable) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(poi));
   city_.ban(agent, {poi, reachable ? now() : detail::targeting::infinity, true});
   return {};
 }
 
-inline Result<> Targeting::set_label(AgentId agent, Label label, bool present) {
+template <class T>
+Result<> BasicTargeting<T>::set_label(AgentId agent, Label label, bool present) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(label));
   if (has(agent, label) != present) {
@@ -95,7 +103,8 @@ inline Result<> Targeting::set_label(AgentId agent, Label label, bool present) {
   return {};
 }
 
-inline Result<> Targeting::prefer(AgentId agent, ActivityId activity, bool preferred) {
+template <class T>
+Result<> BasicTargeting<T>::prefer(AgentId agent, ActivityId activity, bool preferred) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(activity));
   if (prefers(agent, activity) != preferred) {
@@ -105,7 +114,8 @@ inline Result<> Targeting::prefer(AgentId agent, ActivityId activity, bool prefe
   return {};
 }
 
-inline Result<> Targeting::set_preferences(AgentId agent, std::span<const ActivityId> activities) {
+template <class T>
+Result<> BasicTargeting<T>::set_preferences(AgentId agent, std::span<const ActivityId> activities) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require_all(activities));
   bool same = std::all_of(activities.begin(), activities.end(),
@@ -120,7 +130,8 @@ inline Result<> Targeting::set_preferences(AgentId agent, std::span<const Activi
   return {};
 }
 
-inline Result<> Targeting::set_severity(AgentId agent, float severity) {
+template <class T>
+Result<> BasicTargeting<T>::set_severity(AgentId agent, float severity) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require_number("a severity", severity));
   if (city_.agents[agent.index].severity != severity) {
@@ -130,15 +141,20 @@ inline Result<> Targeting::set_severity(AgentId agent, float severity) {
   return {};
 }
 
-inline Result<> Targeting::touch(AgentId agent) {
+template <class T>
+Result<> BasicTargeting<T>::touch(AgentId agent) {
   THRONG_TRY(require(agent));
   city_.dirt.agents.insert(agent.index);
   return {};
 }
 
-inline void Targeting::touch_all() { city_.dirty_everything(); }
+template <class T>
+void BasicTargeting<T>::touch_all() {
+  city_.dirty_everything();
+}
 
-inline Result<> Targeting::set_position(AgentId agent, const Vec2f& position) {
+template <class T>
+Result<> BasicTargeting<T>::set_position(AgentId agent, const Vec2f& position) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(position));
   city_.positions[agent.index] = position;
@@ -146,7 +162,8 @@ inline Result<> Targeting::set_position(AgentId agent, const Vec2f& position) {
   return {};
 }
 
-inline Result<> Targeting::set_positions(std::span<const Vec2f> positions) {
+template <class T>
+Result<> BasicTargeting<T>::set_positions(std::span<const Vec2f> positions) {
   if (positions.size() != agent_extent()) {
     return Error{ErrorCode::invalid_argument, "there are ",   positions.size(),
                  " positions for ",           agent_extent(), " agent indices"};
@@ -163,7 +180,8 @@ inline Result<> Targeting::set_positions(std::span<const Vec2f> positions) {
   return {};
 }
 
-inline Result<> Targeting::assign(AgentId agent, PoiId poi, int space) {
+template <class T>
+Result<> BasicTargeting<T>::assign(AgentId agent, PoiId poi, int space) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(poi));
   const auto& record = city_.pois[poi.index];
@@ -190,23 +208,29 @@ inline Result<> Targeting::assign(AgentId agent, PoiId poi, int space) {
   return {};
 }
 
-inline Result<> Targeting::unassign(AgentId agent, ActivityId activity) {
+template <class T>
+Result<> BasicTargeting<T>::unassign(AgentId agent, ActivityId activity) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(activity));
   city_.assign_and_dirty(agent, activity.index, {});
   return {};
 }
 
-inline Result<> Targeting::require_room(HouseholdId household) const {
+template <class T>
+Result<> BasicTargeting<T>::require_room(HouseholdId household) const {
   if (members(household).size() >= max_household) {
     return Error{ErrorCode::limit_exceeded, "a household can have ", max_household, " members"};
   }
   return require(household);
 }
 
-inline HouseholdId Targeting::add_household() { return city_.household_ids.create(); }
+template <class T>
+HouseholdId BasicTargeting<T>::add_household() {
+  return city_.household_ids.create();
+}
 
-inline Result<> Targeting::remove_household(HouseholdId household) {
+template <class T>
+Result<> BasicTargeting<T>::remove_household(HouseholdId household) {
   THRONG_TRY(require(household));
   while (!members(household).empty()) {
     city_.join(members(household).back(), {});
@@ -215,7 +239,8 @@ inline Result<> Targeting::remove_household(HouseholdId household) {
   return {};
 }
 
-inline Result<> Targeting::set_household(AgentId agent, HouseholdId household) {
+template <class T>
+Result<> BasicTargeting<T>::set_household(AgentId agent, HouseholdId household) {
   THRONG_TRY(require(agent));
   if (household && household != city_.agents[agent.index].household) {
     THRONG_TRY(require_room(household));

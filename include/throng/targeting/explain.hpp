@@ -82,8 +82,12 @@ class Judge {
     if (blame(poi.spaces[space].prohibited, true)) {
       return Reason::prohibited_label;
     }
-    if (agent_->is_banned(poi.id)) {
-      return agent_->is_banned(poi.id, true) ? Reason::unreachable : Reason::kicked;
+    if (agent_->find_ban(poi.id, true) != nullptr) {
+      return Reason::unreachable;
+    }
+    if (const Ban* kick = agent_->find_ban(poi.id, false)) {
+      verdict.seconds = kick->until - city_->now;
+      return Reason::kicked;
     }
     return competition(poi, space, verdict);
   }
@@ -123,39 +127,48 @@ class Judge {
   Seat held_;
 };
 
-/// Points a verdict of `minimum` at the space that those who could come fall furthest short of.
-inline Verdict blame_space(const City& city, Verdict verdict) {
-  if (verdict.reason != Reason::minimum) {
-    return verdict;
-  }
-  const PoiRecord& poi = city.pois[verdict.poi.index];
+/// The space that those who could come fall furthest short of.
+inline std::int32_t neediest_space(const City& city, const PoiRecord& poi) {
+  std::int32_t neediest = 0;
   std::int64_t worst = INT64_MIN;
   for (std::uint32_t space = 0; space < poi.space_count(); ++space) {
     std::int64_t lack = poi.spaces[space].min;
+    if (lack == 0) {
+      continue;
+    }
     for (std::uint32_t agent = 0; agent < city.agents.size(); ++agent) {
-      lack -= city.agents[agent].id &&
-                      Judge(city, agent).for_space(poi, space).reason == Reason::minimum
-                  ? 1
-                  : 0;
+      const bool could_come = city.agents[agent].id &&
+                              Judge(city, agent).for_space(poi, space).reason == Reason::minimum;
+      lack -= could_come ? 1 : 0;
     }
-    if (poi.spaces[space].min > 0 && lack > worst) {
+    if (lack > worst) {
       worst = lack;
-      verdict.space = static_cast<std::int32_t>(space);
+      neediest = static_cast<std::int32_t>(space);
     }
+  }
+  return neediest;
+}
+
+/// Points a verdict of `minimum` at that space.
+inline Verdict blame_space(const City& city, Verdict verdict) {
+  if (verdict.reason == Reason::minimum) {
+    verdict.space = neediest_space(city, city.pois[verdict.poi.index]);
   }
   return verdict;
 }
 
 }  // namespace detail::targeting
 
-inline Result<Verdict> Targeting::explain(AgentId agent, PoiId poi) const {
+template <class T>
+Result<Verdict> BasicTargeting<T>::explain(AgentId agent, PoiId poi) const {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(poi));
   const detail::targeting::Judge judge(city_, agent.index);
   return blame_space(city_, judge.for_poi(city_.pois[poi.index]));
 }
 
-inline Result<std::pmr::vector<Verdict>> Targeting::explain(AgentId agent) const {
+template <class T>
+Result<std::pmr::vector<Verdict>> BasicTargeting<T>::explain(AgentId agent) const {
   THRONG_TRY(require(agent));
   const detail::targeting::Judge judge(city_, agent.index);
   std::pmr::vector<Verdict> verdicts(city_.memory);
@@ -172,10 +185,12 @@ inline Result<std::pmr::vector<Verdict>> Targeting::explain(AgentId agent) const
   return verdicts;
 }
 
-inline Result<std::pmr::vector<Verdict>> Targeting::explain(PoiId poi) const {
+template <class T>
+Result<std::pmr::vector<Verdict>> BasicTargeting<T>::explain(PoiId poi) const {
   THRONG_TRY(require(poi));
   const auto& record = city_.pois[poi.index];
   std::pmr::vector<Verdict> verdicts(city_.memory);
+  std::int32_t neediest = -1;
   for (std::uint32_t space = 0; space < record.space_count(); ++space) {
     Verdict best{Reason::not_preferred, {record.activity}, poi, static_cast<std::int32_t>(space)};
     if (const Condition* condition = city_.false_condition(record)) {
@@ -191,12 +206,17 @@ inline Result<std::pmr::vector<Verdict>> Targeting::explain(PoiId poi) const {
         Judge::keep_closer(best, Judge(city_, agent).for_space(record, space));
       }
     }
-    verdicts.push_back(blame_space(city_, best));
+    if (best.reason == Reason::minimum) {
+      neediest = neediest < 0 ? neediest_space(city_, record) : neediest;
+      best.space = neediest;
+    }
+    verdicts.push_back(best);
   }
   return verdicts;
 }
 
-inline std::pmr::string Targeting::describe(const Verdict& verdict) const {
+template <class T>
+std::pmr::string BasicTargeting<T>::describe(const Verdict& verdict) const {
   const auto say = [&](const auto&... words) {
     const Error text(ErrorCode::invalid_state, name(verdict.activity), ": ", words...);
     return std::pmr::string(text.message(), city_.memory);
@@ -226,7 +246,8 @@ inline std::pmr::string Targeting::describe(const Verdict& verdict) const {
     case Reason::unreachable:
       return say_of_space("cannot be reached");
     case Reason::kicked:
-      return say_of_space("has kicked the agent out");
+      return say("POI ", verdict.poi.index, " has kicked the agent out, until advance() adds ",
+                 verdict.seconds, " more seconds");
     case Reason::assigned_elsewhere:
       return say_of_space("is not the agent's assignment");
     case Reason::placed_elsewhere:

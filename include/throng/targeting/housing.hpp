@@ -21,9 +21,10 @@ namespace throng::detail::targeting {
 /// Assigns whole households, the largest first. One joins the POI where a member already lives if
 /// it fits there, and otherwise takes the cheapest that it fits, as priced for its first waiting
 /// member. This is a heuristic.
-class Housing {
+template <class = void>
+class BasicHousing {
  public:
-  explicit Housing(std::pmr::memory_resource* memory)
+  explicit BasicHousing(std::pmr::memory_resource* memory)
       : seen_(memory),
         rooms_(memory),
         site_of_(memory),
@@ -125,18 +126,18 @@ class Housing {
     const auto lives_here = [&](AgentId member) {
       return draft.assignment(member.index, poi.activity).poi == poi.id.index;
     };
-    allowed_.reset(poi.spaces.size());
+    allowed_.reset(draft.members.size(), poi.space_count());
     ones_.clear();
     for (const AgentId member : draft.members) {
       const AgentRecord& agent = draft.city.agents[member.index];
       bool admitted = false;
       for (std::uint32_t space = 0; space < poi.space_count(); ++space) {
-        const bool admits = !poi.spaces[space].assigned_only && !agent.is_banned(poi.id) &&
-                            poi.spaces[space].admits(agent.labels);
-        allowed_.mark(space, admits);
-        admitted |= admits;
+        if (!poi.spaces[space].assigned_only && !agent.is_banned(poi.id) &&
+            poi.spaces[space].admits(agent.labels)) {
+          allowed_.set(space, ones_.size());
+          admitted = true;
+        }
       }
-      allowed_.keep();
       const bool stays =
           lives_here(member) && (!admitted || draft.is_bound(member.index, poi.activity));
       ones_.push_back(stays ? 0 : 1);
@@ -188,5 +189,6 @@ class Housing {
   std::size_t next_size_ = 0;
   bool made_room_ = false;
 };
+using Housing = BasicHousing<>;
 
 }  // namespace throng::detail::targeting

@@ -9,9 +9,10 @@
 namespace throng::detail::targeting {
 
 /// A few labels or activities out of any number. The first 64 are bits; the rest, a sorted list.
-class IndexSet {
+template <class = void>
+class BasicIndexSet {
  public:
-  explicit IndexSet(std::pmr::memory_resource* memory) : high_(memory) {}
+  explicit BasicIndexSet(std::pmr::memory_resource* memory) : high_(memory) {}
 
   [[nodiscard]] bool contains(std::uint32_t index) const {
     return index < 64 ? ((low_ >> index) & 1U) != 0
@@ -43,13 +44,13 @@ class IndexSet {
     }
   }
 
-  [[nodiscard]] bool includes(const IndexSet& other) const {
+  [[nodiscard]] bool includes(const BasicIndexSet& other) const {
     return (other.low_ & ~low_) == 0 &&
            (other.high_.empty() ||
             std::includes(high_.begin(), high_.end(), other.high_.begin(), other.high_.end()));
   }
 
-  [[nodiscard]] bool meets(const IndexSet& other) const {
+  [[nodiscard]] bool meets(const BasicIndexSet& other) const {
     return (low_ & other.low_) != 0 ||
            (!high_.empty() && std::any_of(high_.begin(), high_.end(), [&](std::uint32_t index) {
              return other.contains(index);
@@ -63,12 +64,13 @@ class IndexSet {
     std::for_each(high_.begin(), high_.end(), fn);
   }
 
-  friend bool operator==(const IndexSet&, const IndexSet&) = default;
+  friend bool operator==(const BasicIndexSet&, const BasicIndexSet&) = default;
   void serialize(auto& archive) { archive(low_, high_); }
 
  private:
   std::uint64_t low_ = 0;
   std::pmr::vector<std::uint32_t> high_;
 };
+using IndexSet = BasicIndexSet<>;
 
 }  // namespace throng::detail::targeting

@@ -21,14 +21,16 @@ namespace throng::detail::targeting {
 /// minima can be met beside those of the POIs before it. After such a trial, the agents left over
 /// can open no other. While a trial places fewer than the first solve did, others are made, each
 /// with one closed POI moved to the front, up to a fixed effort.
-class Opening {
+template <class = void>
+class BasicOpening {
  public:
-  explicit Opening(std::pmr::memory_resource* memory)
+  explicit BasicOpening(std::pmr::memory_resource* memory)
       : capacities(memory),
         minimums(memory),
         counts_(memory),
         order_(memory),
         trial_(memory),
+        kinds_(memory),
         allowed_(memory),
         supplies_(memory),
         plain_kinds_(memory),
@@ -55,9 +57,9 @@ class Opening {
     best_ = -1;
     effort_ = 0;
     challenger_ = 0;
-    sorting_ = true;
+    phase_ = Phase::sort_rows;
     sweep_.rewind();
-    allowed_.reset(problem.spaces.size());
+    kinds_.reset(problem.spaces.size());
     supplies_.clear();
     plain_kinds_.assign(problem.kinds(), none);
     costs_.resize(problem.spaces.size());
@@ -66,12 +68,21 @@ class Opening {
 
   /// Once it returns true, `capacities` and `minimums` describe the open POIs.
   bool run(const Problem& problem, Meter& meter) {
-    if (sorting_) {
+    if (phase_ == Phase::sort_rows) {
       if (!sweep_.over(problem.rows.size(), meter, 2,
                        [&](std::uint32_t row) { sort_row(problem, row, meter); })) {
         return false;
       }
-      sorting_ = false;
+      allowed_.reset(kinds_.size(), static_cast<std::uint32_t>(problem.spaces.size()));
+      phase_ = Phase::transpose;
+    }
+    if (phase_ == Phase::transpose) {
+      if (!sweep_.over(kinds_.size(), meter, problem.spaces.size() / 4, [&](std::uint32_t kind) {
+            for_each_bit(kinds_[kind], [&](std::uint32_t column) { allowed_.set(column, kind); });
+          })) {
+        return false;
+      }
+      phase_ = Phase::try_orders;
       trial_ = order_;
       begin_trial();
     }
@@ -89,6 +100,7 @@ class Opening {
   std::pmr::vector<int> minimums;
 
  private:
+  enum class Phase : std::uint8_t { sort_rows, transpose, try_orders };
   static constexpr std::uint64_t most_effort = 200'000;
 
   struct Candidate {
@@ -130,10 +142,10 @@ class Opening {
     if (kind == none) {
       problem.fill(index, costs_);
       for (std::size_t column = 0; column < costs_.size(); ++column) {
-        allowed_.mark(column, costs_[column] < infinity);
+        kinds_.mark(column, costs_[column] < infinity);
       }
-      kind = allowed_.intern();
-      supplies_.resize(allowed_.size());
+      kind = kinds_.intern();
+      supplies_.resize(kinds_.size());
       meter.charge(costs_.size());
     }
     if (problem.is_plain(row)) {
@@ -210,7 +222,8 @@ class Opening {
   std::pmr::vector<int> counts_;
   std::pmr::vector<Candidate> order_;  ///< The best trial so far.
   std::pmr::vector<Candidate> trial_;
-  BitRows allowed_;
+  BitRows kinds_;    ///< The columns that each kind may take.
+  BitRows allowed_;  ///< The kinds that each column may take.
   std::pmr::vector<int> supplies_;
   std::pmr::vector<std::uint32_t> plain_kinds_;  ///< For each of the problem's kinds.
   std::pmr::vector<double> costs_;
@@ -222,7 +235,8 @@ class Opening {
   int bound_ = 0;
   int best_ = 0;
   int placed_ = 0;
-  bool sorting_ = false;
+  Phase phase_ = Phase::sort_rows;
 };
+using Opening = BasicOpening<>;
 
 }  // namespace throng::detail::targeting

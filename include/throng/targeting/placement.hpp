@@ -35,9 +35,10 @@ inline Error bad_cost(double cost, AgentId agent, const SpaceView& space) {
 /// Solves a `Problem`: without minima first, and if that breaks any, again for the POIs chosen to
 /// open. With a lazy selector it then prices the chosen pairs, and starts over until all of them
 /// are exact, which proves them best.
-class Placement {
+template <class = void>
+class BasicPlacement {
  public:
-  explicit Placement(const Context& context)
+  explicit BasicPlacement(const Context& context)
       : solver_(context),
         opening_(context.memory),
         pairs_(context.memory),
@@ -175,5 +176,6 @@ class Placement {
   Sweep sweep_;
   Phase phase_ = Phase::done;
 };
+using Placement = BasicPlacement<>;
 
 }  // namespace throng::detail::targeting

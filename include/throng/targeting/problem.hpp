@@ -20,7 +20,8 @@ namespace throng::detail::targeting {
 ///
 /// Spaces that ask for the same labels share a rule, and agents whom the same rules admit are one
 /// kind, so labels are compared once for each rule and not for each pair.
-class Problem {
+template <class = void>
+class BasicProblem {
  public:
   struct Row {
     std::uint32_t agent = 0;
@@ -42,7 +43,7 @@ class Problem {
     bool was_open = false;  ///< Before a rebalancing.
   };
 
-  explicit Problem(const Context& context)
+  explicit BasicProblem(const Context& context)
       : rows(context.memory),
         sites(context.memory),
         spaces(context.memory),
@@ -317,5 +318,6 @@ class Problem {
   std::pmr::vector<Price> prices_;
   SimdLevel simd_;
 };
+using Problem = BasicProblem<>;
 
 }  // namespace throng::detail::targeting

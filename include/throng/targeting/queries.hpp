@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <throng/targeting/targeting.hpp>
 
 namespace throng {
@@ -24,31 +25,92 @@ inline Result<> require_in(const NameTable& names, std::uint32_t index, std::str
 
 }  // namespace detail::targeting
 
-inline std::string_view Targeting::name(Label label) const {
+template <class T>
+std::string_view BasicTargeting<T>::name(Label label) const {
   return detail::targeting::name_in(city_.label_names, label.index);
 }
 
-inline std::string_view Targeting::name(Variable variable) const {
+template <class T>
+std::string_view BasicTargeting<T>::name(Variable variable) const {
   return detail::targeting::name_in(city_.variable_names, variable.index);
 }
 
-inline std::string_view Targeting::name(ActivityId activity) const {
+template <class T>
+std::string_view BasicTargeting<T>::name(ActivityId activity) const {
   return detail::targeting::name_in(city_.activity_names, activity.index);
 }
 
-inline Result<Target> Targeting::target(AgentId agent) const {
+template <class T>
+Result<Vec2f> BasicTargeting<T>::position(AgentId agent) const {
+  THRONG_TRY(require(agent));
+  return city_.positions[agent.index];
+}
+
+template <class T>
+Result<Vec2f> BasicTargeting<T>::position(PoiId poi) const {
+  THRONG_TRY(require(poi));
+  return city_.pois[poi.index].position;
+}
+
+template <class T>
+Result<ActivityId> BasicTargeting<T>::activity(PoiId poi) const {
+  THRONG_TRY(require(poi));
+  return ActivityId{city_.pois[poi.index].activity};
+}
+
+template <class T>
+Result<PoiOptions> BasicTargeting<T>::options(PoiId poi) const {
+  THRONG_TRY(require(poi));
+  const auto& record = city_.pois[poi.index];
+  PoiOptions found{.activity = {record.activity},
+                   .position = record.position,
+                   .spaces = {},
+                   .conditions = {record.conditions.begin(), record.conditions.end()},
+                   .handle = record.handle};
+  for (const auto& kept : record.spaces) {
+    Space space{.min = kept.min, .max = kept.max, .assigned_only = kept.assigned_only};
+    kept.required.for_each([&](std::uint32_t label) { space.required.push_back({label}); });
+    kept.prohibited.for_each([&](std::uint32_t label) { space.prohibited.push_back({label}); });
+    found.spaces.push_back(std::move(space));
+  }
+  return found;
+}
+
+template <class T>
+Result<ActivityOptions> BasicTargeting<T>::options(ActivityId activity) const {
+  THRONG_TRY(require(activity));
+  return city_.activities[activity.index].options;
+}
+
+template <class T>
+Result<double> BasicTargeting<T>::value(Variable variable) const {
+  THRONG_TRY(require(variable));
+  return city_.values[variable.index];
+}
+
+template <class T>
+Result<double> BasicTargeting<T>::value(PoiId poi, Variable variable) const {
+  THRONG_TRY(require(poi));
+  THRONG_TRY(require(variable));
+  return city_.value_at(city_.pois[poi.index], variable);
+}
+
+template <class T>
+Result<Target> BasicTargeting<T>::target(AgentId agent) const {
   THRONG_TRY(require(agent));
   return target_at(city_.seating.targets[agent.index], city_.pois);
 }
 
-inline Result<Target> Targeting::assignment(AgentId agent, ActivityId activity) const {
+template <class T>
+Result<Target> BasicTargeting<T>::assignment(AgentId agent, ActivityId activity) const {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(activity));
   const auto seat = city_.seating.assigned[activity.index][agent.index];
   return seat ? target_at(seat, city_.pois) : Target{};
 }
 
-inline Result<AgentView> Targeting::view(AgentId agent) const {
+template <class T>
+Result<AgentView> BasicTargeting<T>::view(AgentId agent) const {
   THRONG_TRY(require(agent));
   const Target held = *target(agent);
   AgentView found = view_of(city_.agents[agent.index], city_.positions[agent.index],
@@ -57,58 +119,71 @@ inline Result<AgentView> Targeting::view(AgentId agent) const {
   return found;
 }
 
-inline Result<SpaceView> Targeting::view(PoiId poi) const {
+template <class T>
+Result<SpaceView> BasicTargeting<T>::view(PoiId poi) const {
   THRONG_TRY(require(poi));
   return city_.pois[poi.index].view(0);
 }
 
-inline bool Targeting::has(AgentId agent, Label label) const {
+template <class T>
+bool BasicTargeting<T>::has(AgentId agent, Label label) const {
   return contains(agent) && city_.agents[agent.index].labels.contains(label.index);
 }
 
-inline bool Targeting::prefers(AgentId agent, ActivityId activity) const {
+template <class T>
+bool BasicTargeting<T>::prefers(AgentId agent, ActivityId activity) const {
   return contains(agent) && city_.agents[agent.index].preferences.contains(activity.index);
 }
 
-inline bool Targeting::is_dead(AgentId agent) const {
+template <class T>
+bool BasicTargeting<T>::is_dead(AgentId agent) const {
   return contains(agent) && city_.agents[agent.index].dead;
 }
 
-inline bool Targeting::is_active(PoiId poi) const {
+template <class T>
+bool BasicTargeting<T>::is_active(PoiId poi) const {
   return contains(poi) && city_.pois[poi.index].active;
 }
 
-inline std::span<const AgentId> Targeting::occupants(PoiId poi) const {
+template <class T>
+std::span<const AgentId> BasicTargeting<T>::occupants(PoiId poi) const {
   return contains(poi) ? city_.seating.targets.at(poi.index) : std::span<const AgentId>{};
 }
 
-inline std::span<const AgentId> Targeting::assigned(PoiId poi) const {
+template <class T>
+std::span<const AgentId> BasicTargeting<T>::assigned(PoiId poi) const {
   return contains(poi) ? city_.seating.assigned[city_.pois[poi.index].activity].at(poi.index)
                        : std::span<const AgentId>{};
 }
 
-inline std::span<const AgentId> Targeting::members(HouseholdId household) const {
-  return require(household) ? city_.seating.households.at(household.index)
-                            : std::span<const AgentId>{};
+template <class T>
+std::span<const AgentId> BasicTargeting<T>::members(HouseholdId household) const {
+  return contains(household) ? city_.seating.households.at(household.index)
+                             : std::span<const AgentId>{};
 }
 
-inline Result<> Targeting::require(HouseholdId household) const {
+template <class T>
+Result<> BasicTargeting<T>::require(HouseholdId household) const {
   return city_.household_ids.require(household, "household");
 }
 
-inline Result<> Targeting::require(Label label) const {
+template <class T>
+Result<> BasicTargeting<T>::require(Label label) const {
   return detail::targeting::require_in(city_.label_names, label.index, "label");
 }
 
-inline Result<> Targeting::require(Variable variable) const {
+template <class T>
+Result<> BasicTargeting<T>::require(Variable variable) const {
   return detail::targeting::require_in(city_.variable_names, variable.index, "variable");
 }
 
-inline Result<> Targeting::require(ActivityId activity) const {
+template <class T>
+Result<> BasicTargeting<T>::require(ActivityId activity) const {
   return detail::targeting::require_in(city_.activity_names, activity.index, "activity");
 }
 
-inline Result<> Targeting::require(const Vec2f& position) {
+template <class T>
+Result<> BasicTargeting<T>::require(const Vec2f& position) {
   if (is_finite(position)) [[likely]] {
     return {};
   }
@@ -120,7 +195,8 @@ inline Result<> Targeting::require(const Vec2f& position) {
                ")"};
 }
 
-inline Result<> Targeting::require_number(std::string_view noun, double value) {
+template <class T>
+Result<> BasicTargeting<T>::require_number(std::string_view noun, double value) {
   if (std::isnan(value)) {
     return Error{ErrorCode::invalid_argument, noun, " cannot be NaN"};
   }

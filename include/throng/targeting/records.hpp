@@ -89,13 +89,16 @@ struct AgentRecord {
     return {};
   }
 
-  [[nodiscard]] bool is_banned(PoiId poi, bool unreachable) const {
-    return std::any_of(bans.begin(), bans.end(), [&](const Ban& ban) {
-      return ban.poi == poi && ban.unreachable == unreachable;
-    });
+  [[nodiscard]] const Ban* find_ban(PoiId poi, bool unreachable) const {
+    for (const Ban& ban : bans) {
+      if (ban.poi == poi && ban.unreachable == unreachable) {
+        return &ban;
+      }
+    }
+    return nullptr;
   }
   [[nodiscard]] bool is_banned(PoiId poi) const {
-    return !bans.empty() && (is_banned(poi, false) || is_banned(poi, true));
+    return find_ban(poi, false) != nullptr || find_ban(poi, true) != nullptr;
   }
 
   void serialize(auto& archive) {
@@ -130,15 +133,17 @@ struct SpaceRecord {
   IndexSet prohibited;
 };
 
-struct PoiRecord {
-  explicit PoiRecord(std::pmr::memory_resource* memory)
+template <class = void>
+struct BasicPoiRecord {
+  explicit BasicPoiRecord(std::pmr::memory_resource* memory)
       : spaces(memory), conditions(memory), values(memory) {}
 
-  PoiRecord(PoiRecord&&) noexcept = default;
-  PoiRecord& operator=(PoiRecord&&) = default;  // NOLINT(performance-noexcept-move-constructor)
+  BasicPoiRecord(BasicPoiRecord&&) noexcept = default;
+  BasicPoiRecord& operator=(BasicPoiRecord&&) =
+      default;  // NOLINT(performance-noexcept-move-constructor)
 
   /// Unlike the default, it makes new spaces in this record's memory resource.
-  PoiRecord& operator=(const PoiRecord& other) {
+  BasicPoiRecord& operator=(const BasicPoiRecord& other) {
     if (this != &other) {
       set_space_count(other.spaces.size());
       std::copy(other.spaces.begin(), other.spaces.end(), spaces.begin());
@@ -184,6 +189,7 @@ struct PoiRecord {
   std::pmr::vector<Condition> conditions;
   std::pmr::vector<std::pair<Variable, double>> values;  ///< Its own.
 };
+using PoiRecord = BasicPoiRecord<>;
 
 [[nodiscard]] inline Target target_at(Seat seat, const auto& pois) {
   if (!seat) {
@@ -208,7 +214,7 @@ struct PoiRecord {
 /// An assignment keeps an agent from other seats only while the agent could use it.
 [[nodiscard]] inline bool binds(Seat assigned, const AgentRecord& agent, const auto& pois) {
   return assigned && pois[assigned.poi].spaces[assigned.space].admits(agent.labels) &&
-         !agent.is_banned(pois[assigned.poi].id, true);
+         agent.find_ban(pois[assigned.poi].id, true) == nullptr;
 }
 
 /// A round's inputs, which no edit touches while it lasts.

@@ -22,9 +22,10 @@ namespace throng::detail::targeting {
 ///
 /// Invariant: when an activity is finished, no agent who waits for it can take one of its seats,
 /// alone or with others. So the next round need not pair a clean agent with a clean seat.
-class Round {
+template <class = void>
+class BasicRound {
  public:
-  explicit Round(const Context& context)
+  explicit BasicRound(const Context& context)
       : memory_(context.memory),
         dirt_(memory_),
         draft_(memory_),
@@ -76,34 +77,34 @@ class Round {
 
   /// Returns true once the phase has ended.
   bool work(Meter& meter) {
-    const auto each = [&](const auto& items, void (Round::*fn)(std::uint32_t, Meter&)) {
+    const auto each = [&](const auto& items, void (BasicRound::*fn)(std::uint32_t, Meter&)) {
       return sweep_.over(items, meter, 8, [&](std::uint32_t item) { (this->*fn)(item, meter); });
     };
     switch (phase_) {
       case Phase::review_agents:
-        return each(dirt_.agents, &Round::review_agent);
+        return each(dirt_.agents, &BasicRound::review_agent);
       case Phase::review_pois:
-        return each(dirt_.pois, &Round::review_poi);
+        return each(dirt_.pois, &BasicRound::review_poi);
       case Phase::unseat:
-        return each(queue().pois, &Round::unseat);
+        return each(queue().pois, &BasicRound::unseat);
       case Phase::seat_assigned:
-        return each(queue().fresh, &Round::seat_assigned);
+        return each(queue().fresh, &BasicRound::seat_assigned);
       case Phase::note_dirty:
-        return each(queue().dirty, &Round::note_dirty);
+        return each(queue().dirty, &BasicRound::note_dirty);
       case Phase::finish_activity:
-        return each(queue().dirty, &Round::note_vacancy);
+        return each(queue().dirty, &BasicRound::note_vacancy);
       case Phase::gather_pois:
-        return each(queue().vacant, &Round::gather_poi);
+        return each(queue().vacant, &BasicRound::gather_poi);
       case Phase::gather_agents:
-        return each(everyone_ ? queue().waiting : queue().fresh, &Round::gather_agent);
+        return each(everyone_ ? queue().waiting : queue().fresh, &BasicRound::gather_agent);
       case Phase::house:
         return has_ended(housing_.run(draft_, problem_, meter));
       case Phase::place:
         return has_ended(placement_.run(problem_, meter));
       case Phase::move:
-        return each(problem_.rows.size(), &Round::move);
+        return each(problem_.rows.size(), &BasicRound::move);
       case Phase::empty_broken:
-        return each(queue().dirty, &Round::empty_if_broken);
+        return each(queue().dirty, &BasicRound::empty_if_broken);
       default:
         return true;
     }
@@ -354,5 +355,6 @@ class Round {
   bool housing_next_ = false;  ///< The problem being gathered is the households'.
   bool again_ = false;
 };
+using Round = BasicRound<>;
 
 }  // namespace throng::detail::targeting

@@ -11,9 +11,10 @@
 namespace throng::detail::targeting {
 
 /// Gives each agent at most one seat, and lists the agents at each POI.
-class Roster {
+template <class = void>
+class BasicRoster {
  public:
-  explicit Roster(std::pmr::memory_resource* memory) : entries_(memory), lists_(memory) {}
+  explicit BasicRoster(std::pmr::memory_resource* memory) : entries_(memory), lists_(memory) {}
 
   [[nodiscard]] Seat operator[](std::uint32_t agent) const {
     return agent < entries_.size() ? entries_[agent].seat : Seat{};
@@ -23,12 +24,8 @@ class Roster {
     return poi < lists_.size() ? lists_[poi].agents : std::span<const AgentId>{};
   }
 
-  [[nodiscard]] int count(Seat seat) const {
-    const bool known = seat.poi < lists_.size() && seat.space < lists_[seat.poi].counts.size();
-    return known ? lists_[seat.poi].counts[seat.space] : 0;
-  }
-
-  [[nodiscard]] std::size_t extent() const { return lists_.size(); }
+  [[nodiscard]] int count(Seat seat) const { return tally(seat).all; }
+  [[nodiscard]] int count_marked(Seat seat) const { return tally(seat).marked; }
 
   void cover(std::size_t agents) { entries_.resize((std::max)(entries_.size(), agents)); }
 
@@ -49,7 +46,8 @@ class Roster {
       list.agents[slot] = list.agents.back();
       entries_[list.agents[slot].index].slot = slot;
       list.agents.pop_back();
-      --list.counts[old.space];
+      --list.counts[old.space].all;
+      mark(agent.index, false);
       entries_[agent.index].seat = {};
     }
     if (seat) {
@@ -57,7 +55,15 @@ class Roster {
       List& list = list_for(seat);
       entries_[agent.index] = {seat, static_cast<std::uint32_t>(list.agents.size())};
       list.agents.push_back(agent);
-      ++list.counts[seat.space];
+      ++list.counts[seat.space].all;
+    }
+  }
+
+  /// The agent must have a seat. The mark lasts until it is placed again.
+  void mark(std::uint32_t agent, bool marked) {
+    if (Entry& entry = entries_[agent]; entry.marked != marked) {
+      entry.marked = marked;
+      lists_[entry.seat.poi].counts[entry.seat.space].marked += marked ? 1 : -1;
     }
   }
 
@@ -65,13 +71,24 @@ class Roster {
   struct Entry {
     Seat seat;
     std::uint32_t slot = 0;
+    bool marked = false;
+  };
+
+  struct Tally {
+    int all = 0;
+    int marked = 0;
   };
 
   struct List {
     explicit List(std::pmr::memory_resource* memory) : agents(memory), counts(memory) {}
     std::pmr::vector<AgentId> agents;
-    std::pmr::vector<int> counts;  ///< By space.
+    std::pmr::vector<Tally> counts;  ///< By space.
   };
+
+  [[nodiscard]] Tally tally(Seat seat) const {
+    const bool known = seat.poi < lists_.size() && seat.space < lists_[seat.poi].counts.size();
+    return known ? lists_[seat.poi].counts[seat.space] : Tally{};
+  }
 
   List& list_for(Seat seat) {
     grow(lists_, std::size_t{seat.poi} + 1);
@@ -85,21 +102,35 @@ class Roster {
   std::pmr::vector<Entry> entries_;
   std::pmr::vector<List> lists_;
 };
+using Roster = BasicRoster<>;
 
 /// Who is where: the host's view has one, and a round works on another.
-struct Seating {
-  explicit Seating(std::pmr::memory_resource* memory)
+template <class = void>
+struct BasicSeating {
+  explicit BasicSeating(std::pmr::memory_resource* memory)
       : targets(memory), assigned(memory), households(memory) {}
+
+  /// `activity` is the seat's.
+  void set_target(AgentId agent, std::uint32_t activity, Seat seat) {
+    targets.place(agent, seat);
+    if (seat && assigned[activity][agent.index] == seat) {
+      targets.mark(agent.index, true);
+    }
+  }
+
+  void set_assignment(AgentId agent, std::uint32_t activity, Seat seat) {
+    const Seat held = targets[agent.index];
+    if (held && (held == seat || held == assigned[activity][agent.index])) {
+      targets.mark(agent.index, held == seat);
+    }
+    assigned[activity].place(agent, seat);
+  }
 
   /// The seats of a space that are neither held nor kept for someone assigned.
   [[nodiscard]] int room(const PoiRecord& poi, std::uint32_t space) const {
     const Seat seat{poi.id.index, space};
-    const Roster& kept = assigned[poi.activity];
-    int left = poi.spaces[space].max - targets.count(seat);
-    for (const AgentId agent : kept.at(seat.poi)) {
-      left -= kept[agent.index] == seat && targets[agent.index] != seat ? 1 : 0;
-    }
-    return left;
+    const int away = assigned[poi.activity].count(seat) - targets.count_marked(seat);
+    return poi.spaces[space].max - targets.count(seat) - away;
   }
 
   /// How many more a space needs.
@@ -126,9 +157,10 @@ struct Seating {
     return household ? Seat{household.index, 0} : Seat{};
   }
 
-  Roster targets;
+  Roster targets;                     ///< Those in the seat that they are assigned to are marked.
   std::pmr::vector<Roster> assigned;  ///< By activity.
   Roster households;                  ///< Each household stands as a POI.
 };
+using Seating = BasicSeating<>;
 
 }  // namespace throng::detail::targeting

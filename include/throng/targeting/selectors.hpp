@@ -34,7 +34,11 @@ struct AgentView {
   [[nodiscard]] bool has(Label label) const { return labels->contains(label.index); }
 
   [[nodiscard]] double distance_to(const SpaceView& space) const {
-    return length(Vec2d(space.position.cast<double>() - position.cast<double>()));
+    const double across = double{space.position.x()} - double{position.x()};
+    const double down = double{space.position.y()} - double{position.y()};
+    const double first = across * across;
+    const double second = down * down;
+    return std::sqrt(first + second);
   }
 };
 

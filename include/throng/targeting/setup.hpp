@@ -14,7 +14,8 @@
 
 namespace throng {
 
-inline Targeting::Targeting(const Context& context, const Context& rounds)
+template <class T>
+BasicTargeting<T>::BasicTargeting(const Context& context, const Context& rounds)
     : city_(context.memory),
       round_(rounds),
       commit_(context.memory),
@@ -30,22 +31,28 @@ inline Targeting::Targeting(const Context& context, const Context& rounds)
   define("idle", registered_.front(), {.fallback = true});
 }
 
-inline Label Targeting::label(std::string_view name) { return {city_.label_names.intern(name)}; }
+template <class T>
+Label BasicTargeting<T>::label(std::string_view name) {
+  return {city_.label_names.intern(name)};
+}
 
-inline Variable Targeting::variable(std::string_view name) {
+template <class T>
+Variable BasicTargeting<T>::variable(std::string_view name) {
   const Variable variable{city_.variable_names.intern(name)};
   city_.values.resize(city_.variable_names.size());
   return variable;
 }
 
-inline Result<ActivityId> Targeting::activity(std::string_view name) const {
+template <class T>
+Result<ActivityId> BasicTargeting<T>::activity(std::string_view name) const {
   if (const auto found = city_.activity_names.find(name)) {
     return ActivityId{*found};
   }
   return Error{ErrorCode::not_found, "there is no activity called '", detail::excerpt(name), "'"};
 }
 
-inline void Targeting::drop_unused_selectors() {
+template <class T>
+void BasicTargeting<T>::drop_unused_selectors() {
   std::erase_if(selectors_, [&](const detail::ErasedObject& kept) {
     const auto is_kept = [&](const AnySelector& selector) { return selector.object == kept.get(); };
     const auto uses = [&](const auto& activity) { return is_kept(activity.selector); };
@@ -54,7 +61,8 @@ inline void Targeting::drop_unused_selectors() {
   });
 }
 
-inline Result<> Targeting::validate(std::string_view name, const ActivityOptions& options) {
+template <class T>
+Result<> BasicTargeting<T>::validate(std::string_view name, const ActivityOptions& options) {
   if (name.empty() || name == "scene" || name == "idle") {
     return Error{ErrorCode::invalid_argument, "an activity cannot be called '", name, "'"};
   }
@@ -67,8 +75,9 @@ inline Result<> Targeting::validate(std::string_view name, const ActivityOptions
   return {};
 }
 
-inline ActivityId Targeting::define(std::string_view name, const AnySelector& selector,
-                                    const ActivityOptions& options) {
+template <class T>
+ActivityId BasicTargeting<T>::define(std::string_view name, const AnySelector& selector,
+                                     const ActivityOptions& options) {
   const std::uint32_t activity = city_.intern_activity(name);
   city_.activities[activity].selector = selector;
   city_.activities[activity].options = options;
@@ -76,7 +85,8 @@ inline ActivityId Targeting::define(std::string_view name, const AnySelector& se
   return {activity};
 }
 
-inline Result<> Targeting::set_order(std::span<const ActivityId> order) {
+template <class T>
+Result<> BasicTargeting<T>::set_order(std::span<const ActivityId> order) {
   THRONG_TRY(require_all(order));
   detail::BitSet seen(city_.memory);
   seen.insert(scene.index);
@@ -99,7 +109,8 @@ inline Result<> Targeting::set_order(std::span<const ActivityId> order) {
   return {};
 }
 
-inline Result<> Targeting::define_activities(std::span<const ActivityDescription> list) {
+template <class T>
+Result<> BasicTargeting<T>::define_activities(std::span<const ActivityDescription> list) {
   detail::NameTable listed(city_.memory);
   for (const ActivityDescription& entry : list) {
     THRONG_TRY(validate(entry.name, entry.options));
@@ -131,7 +142,8 @@ inline Result<> Targeting::define_activities(std::span<const ActivityDescription
   return set_order(order);
 }
 
-inline Result<PoiOptions> Targeting::resolve(const PoiDescription& description) {
+template <class T>
+Result<PoiOptions> BasicTargeting<T>::resolve(const PoiDescription& description) {
   const auto found = activity(description.activity);
   THRONG_TRY(found);
   PoiOptions options{.activity = *found, .spaces = {}};
@@ -160,7 +172,8 @@ inline Result<PoiOptions> Targeting::resolve(const PoiDescription& description) 
   return options;
 }
 
-inline Result<PoiId> Targeting::add_poi(const PoiOptions& options) {
+template <class T>
+Result<PoiId> BasicTargeting<T>::add_poi(const PoiOptions& options) {
   THRONG_TRY(require(options.activity));
   if (options.activity == idle) {
     return Error{ErrorCode::invalid_argument,
@@ -180,7 +193,8 @@ inline Result<PoiId> Targeting::add_poi(const PoiOptions& options) {
   return id;
 }
 
-inline Result<> Targeting::remove_poi(PoiId poi) {
+template <class T>
+Result<> BasicTargeting<T>::remove_poi(PoiId poi) {
   THRONG_TRY(require(poi));
   city_.dirty_with_agents(poi.index);
   while (!occupants(poi).empty()) {
@@ -200,7 +214,8 @@ inline Result<> Targeting::remove_poi(PoiId poi) {
   return {};
 }
 
-inline void Targeting::write_spaces(PoiId poi, std::span<const Space> spaces) {
+template <class T>
+void BasicTargeting<T>::write_spaces(PoiId poi, std::span<const Space> spaces) {
   auto& record = city_.pois.edit(poi.index);
   record.set_space_count(spaces.size());
   for (std::size_t at = 0; at < spaces.size(); ++at) {
@@ -220,7 +235,8 @@ inline void Targeting::write_spaces(PoiId poi, std::span<const Space> spaces) {
   city_.dirty_with_agents(poi.index);
 }
 
-inline Result<> Targeting::set_spaces(PoiId poi, std::span<const Space> spaces) {
+template <class T>
+Result<> BasicTargeting<T>::set_spaces(PoiId poi, std::span<const Space> spaces) {
   THRONG_TRY(require(poi));
   THRONG_TRY(require_spaces(spaces));
   write_spaces(poi, spaces);
@@ -229,7 +245,8 @@ inline Result<> Targeting::set_spaces(PoiId poi, std::span<const Space> spaces) 
   return {};
 }
 
-inline void Targeting::write_conditions(PoiId poi, std::span<const Condition> conditions) {
+template <class T>
+void BasicTargeting<T>::write_conditions(PoiId poi, std::span<const Condition> conditions) {
   city_.pois.edit(poi.index).conditions.assign(conditions.begin(), conditions.end());
   for (const Condition& condition : conditions) {
     city_.use(condition.variable);
@@ -237,27 +254,31 @@ inline void Targeting::write_conditions(PoiId poi, std::span<const Condition> co
   city_.evaluate(poi.index);
 }
 
-inline Result<> Targeting::set_conditions(PoiId poi, std::span<const Condition> conditions) {
+template <class T>
+Result<> BasicTargeting<T>::set_conditions(PoiId poi, std::span<const Condition> conditions) {
   THRONG_TRY(require(poi));
   THRONG_TRY(require_all(conditions));
   write_conditions(poi, conditions);
   return {};
 }
 
-inline Result<> Targeting::set_position(PoiId poi, const Vec2f& position) {
+template <class T>
+Result<> BasicTargeting<T>::set_position(PoiId poi, const Vec2f& position) {
   THRONG_TRY(require(poi));
   THRONG_TRY(require(position));
   city_.pois.edit(poi.index).position = position;
   return touch(poi);
 }
 
-inline Result<> Targeting::touch(PoiId poi) {
+template <class T>
+Result<> BasicTargeting<T>::touch(PoiId poi) {
   THRONG_TRY(require(poi));
   city_.dirt.pois.insert(poi.index);
   return {};
 }
 
-inline Result<> Targeting::set(Variable variable, double value) {
+template <class T>
+Result<> BasicTargeting<T>::set(Variable variable, double value) {
   THRONG_TRY(require(variable));
   THRONG_TRY(require_number("a variable", value));
   city_.use(variable);
@@ -269,7 +290,8 @@ inline Result<> Targeting::set(Variable variable, double value) {
   return {};
 }
 
-inline Result<> Targeting::set(PoiId poi, Variable variable, double value) {
+template <class T>
+Result<> BasicTargeting<T>::set(PoiId poi, Variable variable, double value) {
   THRONG_TRY(require(poi));
   THRONG_TRY(require(variable));
   THRONG_TRY(require_number("a variable", value));
@@ -281,7 +303,8 @@ inline Result<> Targeting::set(PoiId poi, Variable variable, double value) {
   return {};
 }
 
-inline Result<PoiId> Targeting::begin_scene(const SceneOptions& options) {
+template <class T>
+Result<PoiId> BasicTargeting<T>::begin_scene(const SceneOptions& options) {
   PoiOptions stage{scene, options.position, {}, {}, options.handle};
   detail::BitSet cast(city_.memory);
   for (const Role& role : options.roles) {
@@ -313,7 +336,8 @@ inline Result<PoiId> Targeting::begin_scene(const SceneOptions& options) {
   return poi;
 }
 
-inline Result<> Targeting::require(const Space& space) const {
+template <class T>
+Result<> BasicTargeting<T>::require(const Space& space) const {
   if (space.min < 0 || space.min > space.max) {
     return Error{ErrorCode::invalid_argument, "min ", space.min, " is negative or above max ",
                  space.max};
@@ -322,7 +346,8 @@ inline Result<> Targeting::require(const Space& space) const {
   return require_all(space.prohibited);
 }
 
-inline Result<> Targeting::require_spaces(std::span<const Space> spaces) const {
+template <class T>
+Result<> BasicTargeting<T>::require_spaces(std::span<const Space> spaces) const {
   if (spaces.empty() || spaces.size() > detail::targeting::max_spaces) {
     return Error{spaces.empty() ? ErrorCode::invalid_argument : ErrorCode::limit_exceeded,
                  "a POI has from 1 to ", detail::targeting::max_spaces, " spaces, not ",
@@ -336,7 +361,8 @@ inline Result<> Targeting::require_spaces(std::span<const Space> spaces) const {
   return {};
 }
 
-inline Result<> Targeting::require(const Condition& condition) const {
+template <class T>
+Result<> BasicTargeting<T>::require(const Condition& condition) const {
   if (condition.comparison > Comparison::greater) {
     return Error{ErrorCode::invalid_argument, "a condition has no known comparison"};
   }

@@ -31,7 +31,10 @@ namespace throng {
 ///
 /// An edit can be read back at once, and changes targets at the next round of `update`. Removals
 /// change them at once. After every call, each POI is empty or has every space within its counts.
-class Targeting {
+///
+/// It and its parts are templates only so that a file compiles no more of them than it calls.
+template <class = void>
+class BasicTargeting {
  public:
   /// Built in: the first activity of the list, and the last.
   static constexpr ActivityId scene{detail::targeting::scene_activity};
@@ -39,10 +42,10 @@ class Targeting {
 
   static constexpr std::size_t max_household = 256;
 
-  explicit Targeting(const Context& context = {}) : Targeting(context, context) {}
+  explicit BasicTargeting(const Context& context = {}) : BasicTargeting(context, context) {}
   /// Rounds use only the second context: for a worker, when the first's memory is not thread-safe.
-  Targeting(const Context& context, const Context& rounds);
-  Targeting(Targeting&&) noexcept = default;
+  BasicTargeting(const Context& context, const Context& rounds);
+  BasicTargeting(BasicTargeting&&) noexcept = default;
 
   // Names. A label or variable is made when it is first asked for. A new variable is 0.
 
@@ -111,8 +114,8 @@ class Targeting {
   Result<> remove_agent(AgentId agent);
   /// It loses its assignments and household, and from now on waits only for `for_dead` activities.
   Result<> kill(AgentId agent);
-  /// It leaves its POI, and stays away from it for that many seconds of `advance`.
-  Result<> kick(AgentId agent, double seconds = 60);
+  /// It leaves its POI, and stays away from it until `advance` has moved the clock that far.
+  Result<> kick(AgentId agent, double seconds_of_advance);
   Result<> set_reachable(AgentId agent, PoiId poi, bool reachable);
   Result<> set_label(AgentId agent, Label label, bool present = true);
   Result<> prefer(AgentId agent, ActivityId activity, bool preferred = true);
@@ -167,13 +170,30 @@ class Targeting {
   [[nodiscard]] double now() const { return city_.now; }
   [[nodiscard]] bool contains(AgentId agent) const { return city_.agent_ids.alive(agent); }
   [[nodiscard]] bool contains(PoiId poi) const { return city_.poi_ids.alive(poi); }
+  [[nodiscard]] bool contains(HouseholdId household) const {
+    return city_.household_ids.alive(household);
+  }
   [[nodiscard]] std::size_t agent_count() const { return city_.agent_ids.size(); }
   /// One more than the largest `AgentId::index`.
   [[nodiscard]] std::size_t agent_extent() const { return city_.agent_ids.extent(); }
   /// The agent with this index, or a default id.
   [[nodiscard]] AgentId agent_at(std::size_t index) const { return city_.agent_ids.at(index); }
+  /// The same three for POIs, scenes included.
+  [[nodiscard]] std::size_t poi_count() const { return city_.poi_ids.size(); }
+  [[nodiscard]] std::size_t poi_extent() const { return city_.poi_ids.extent(); }
+  [[nodiscard]] PoiId poi_at(std::size_t index) const { return city_.poi_ids.at(index); }
   /// By `AgentId::index`.
   [[nodiscard]] std::span<const Vec2f> positions() const { return city_.positions; }
+
+  Result<Vec2f> position(AgentId agent) const;
+  Result<Vec2f> position(PoiId poi) const;
+  Result<ActivityId> activity(PoiId poi) const;
+  /// What `add_poi` would take to make one like it. It allocates, from the global heap.
+  Result<PoiOptions> options(PoiId poi) const;
+  Result<ActivityOptions> options(ActivityId activity) const;
+  Result<double> value(Variable variable) const;
+  /// What the POI's conditions see: its own value, or else the town's.
+  Result<double> value(PoiId poi, Variable variable) const;
 
   Result<Target> target(AgentId agent) const;
   /// Without a POI if it has none.
@@ -262,5 +282,6 @@ class Targeting {
   bool handed_over_ = false;
   Flag work_done_;
 };
+using Targeting = BasicTargeting<>;
 
 }  // namespace throng

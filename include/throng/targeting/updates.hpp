@@ -13,7 +13,8 @@
 
 namespace throng {
 
-inline Result<> Targeting::advance(double seconds) {
+template <class T>
+Result<> BasicTargeting<T>::advance(double seconds) {
   if (!(seconds >= 0) || !std::isfinite(now() + seconds)) {
     return Error{ErrorCode::invalid_argument, "time cannot advance by ", seconds, " seconds"};
   }
@@ -22,7 +23,8 @@ inline Result<> Targeting::advance(double seconds) {
   return {};
 }
 
-inline Result<Progress> Targeting::update(Budget budget) {
+template <class T>
+Result<Progress> BasicTargeting<T>::update(Budget budget) {
   if (handed_over_) {
     return Error{ErrorCode::invalid_state, "a round is with a worker: commit it before an update"};
   }
@@ -53,7 +55,8 @@ inline Result<Progress> Targeting::update(Budget budget) {
   return meter.progress(settled());
 }
 
-inline bool Targeting::begin_round() {
+template <class T>
+bool BasicTargeting<T>::begin_round() {
   if (settled() || handed_over_) {
     return false;
   }
@@ -65,7 +68,8 @@ inline bool Targeting::begin_round() {
   return true;
 }
 
-inline Progress Targeting::work(Budget budget) {
+template <class T>
+Progress BasicTargeting<T>::work(Budget budget) {
   if (!handed_over_) {
     return {};
   }
@@ -75,7 +79,8 @@ inline Progress Targeting::work(Budget budget) {
   return meter.progress(ended);
 }
 
-inline Result<> Targeting::commit() {
+template <class T>
+Result<> BasicTargeting<T>::commit() {
   if (handed_over_ && !can_commit()) {
     return Error{ErrorCode::invalid_state, "the round's work is not done yet"};
   }
@@ -88,12 +93,14 @@ inline Result<> Targeting::commit() {
   return {};
 }
 
-inline void Targeting::open_round() {
+template <class T>
+void BasicTargeting<T>::open_round() {
   city_.freeze();
   round_.begin(city_.frozen(), city_.round.dirt);
 }
 
-inline Result<> Targeting::publish() {
+template <class T>
+Result<> BasicTargeting<T>::publish() {
   if (const Result<>& outcome = round_.outcome(); !outcome) {
     city_.abandon();
     round_.forget();
@@ -103,12 +110,14 @@ inline Result<> Targeting::publish() {
   return {};
 }
 
-inline void Targeting::clear_changes() {
+template <class T>
+void BasicTargeting<T>::clear_changes() {
   changes_.clear();
   ++edition_;
 }
 
-inline void Targeting::report_changes() {
+template <class T>
+void BasicTargeting<T>::report_changes() {
   changes_.reserve(city_.told.capacity());
   city_.untold.for_each([&](std::uint32_t index) {
     const Target held = target_at(city_.seating.targets[index], city_.pois);
@@ -119,17 +128,20 @@ inline void Targeting::report_changes() {
   city_.untold.clear();
 }
 
-inline Snapshot Targeting::save() const {
+template <class T>
+Snapshot BasicTargeting<T>::save() const {
   using detail::targeting::SavedCity;
   return save_snapshot(SavedCity::format, SavedCity{&city_}, city_.memory);
 }
 
-inline std::uint64_t Targeting::state_hash() const {
+template <class T>
+std::uint64_t BasicTargeting<T>::state_hash() const {
   using detail::targeting::SavedCity;
   return hash_state(SavedCity::format, SavedCity{&city_});
 }
 
-inline Result<> Targeting::restore(std::span<const std::byte> bytes) {
+template <class T>
+Result<> BasicTargeting<T>::restore(std::span<const std::byte> bytes) {
   if (handed_over_) {
     return Error{ErrorCode::invalid_state, "a round is with a worker: commit it before a restore"};
   }

@@ -1,3 +1,5 @@
+#include <array>
+#include <string>
 #include <vector>
 #include <throng/compose/society.hpp>
 #include "support/support.hpp"
@@ -127,6 +129,21 @@ TEST_CASE("the idle follow their own tree, at its pace") {
   CHECK(village.done[Deed::eat] == 1);
 }
 
+TEST_CASE("a definition that is refused inside a leaf loses no activity's actions") {
+  using namespace throng::bt;
+  Village village;
+  must(village.targeting().add_activity("pray"));
+  bool refused = false;
+  must(village.decisions().add_action("meddle", [&](auto& /*turn*/) {
+    refused = !village.define_decision("monk", action("prefer pray"));
+  }));
+  village.villager = must(village.decisions().define("meddler", action("meddle")));
+  village.settle_one();
+  must(village.step(1));
+  CHECK(refused);
+  CHECK(village.define_decision("monk", action("prefer pray")));
+}
+
 TEST_CASE("a society restored at every step continues bit for bit") {
   Village plain;
   Village restored;
@@ -146,6 +163,32 @@ TEST_CASE("a society restored at every step continues bit for bit") {
   const auto hash = bare.state_hash();
   CHECK(test::fails_with(bare.restore(plain.save()), "no tree called 'villager'"));
   CHECK(bare.state_hash() == hash);
+}
+
+TEST_CASE("a snapshot whose parts disagree is refused, and leaves the town and its news alone") {
+  constexpr throng::SnapshotFormat format{.kind = "society"};
+  const auto parts_of = [&](int people) {
+    Village other;
+    must(other.targeting().add_activity("pray"));
+    for (int person = 0; person < people; ++person) {
+      other.settle_one();
+    }
+    std::array<throng::Snapshot, 5> parts;
+    must(throng::load_snapshot(format, other.save(), parts));
+    return parts;
+  };
+  auto parts = parts_of(1);
+  parts[4] = parts_of(3)[4];
+
+  Village village;
+  village.settle_one();
+  village.settle_one();
+  must(village.step(1));
+  const auto hash = village.state_hash();
+  CHECK(test::fails_with(village.restore(throng::save_snapshot(format, parts)), "disagree"));
+  CHECK(village.state_hash() == hash);
+  CHECK(village.plans().started().size() == 2);
+  CHECK(village.targeting().changes().size() == 2);
 }
 
 TEST_CASE("a society's steady steps allocate nothing") {

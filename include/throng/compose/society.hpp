@@ -67,8 +67,8 @@ class Society {
 
   /// A decision tree can name the actions "prefer X" and "drop X" for each activity X so far.
   Result<TreeId> define_decision(std::string_view name, const bt::Node& root) {
-    while (leaves_made_for_ < targeting_.activity_count()) {
-      const ActivityId activity{leaves_made_for_++};
+    for (; leaves_made_for_ < targeting_.activity_count(); ++leaves_made_for_) {
+      const ActivityId activity{leaves_made_for_};
       for (const bool preferred : {true, false}) {
         std::pmr::string leaf(preferred ? "prefer " : "drop ", memory_);
         leaf += targeting_.name(activity);
@@ -175,7 +175,11 @@ class Society {
     return acted;
   }
 
-  [[nodiscard]] Snapshot save() const { return save_snapshot(format, parts(), memory_); }
+  [[nodiscard]] Snapshot save() const {
+    const Parts parts{targeting_.save(), decisions_.save(), activities_.save(), plans_.save(),
+                      save_snapshot(format, links_, memory_)};
+    return save_snapshot(format, parts, memory_);
+  }
 
   [[nodiscard]] std::uint64_t state_hash() const {
     return hash_state(format, std::array{targeting_.state_hash(), decisions_.state_hash(),
@@ -191,15 +195,24 @@ class Society {
     THRONG_TRY(load_snapshot(format, bytes, loaded));
     Links links(memory_);
     THRONG_TRY(load_snapshot(format, loaded[4], links));
-    const Parts before = parts();
-    Result<> outcome = restore_parts(loaded);
-    if (outcome && !agree(links)) {
+    Plans<Action> plans({.memory = memory_});
+    THRONG_TRY(plans.restore(loaded[3]));
+
+    // Trees load only in place, so they alone are put back. A town cannot be, so it comes last.
+    const Snapshot old_decisions = decisions_.save();
+    const Snapshot old_activities = activities_.save();
+    THRONG_TRY(decisions_.restore(loaded[1]));
+    Result<> outcome = activities_.restore(loaded[2]);
+    if (outcome && !agree(links, plans)) {
       outcome = Error{ErrorCode::malformed, "the parts of the snapshot disagree"};
     }
+    outcome = outcome ? targeting_.restore(loaded[0]) : outcome;
     if (!outcome) {
-      static_cast<void>(restore_parts(before));
+      decisions_.restore(old_decisions).value();
+      activities_.restore(old_activities).value();
       return outcome;
     }
+    plans_.restore(loaded[3]).value();
     links_ = std::move(links);
     start_missing_crews();
     return {};
@@ -351,31 +364,31 @@ class Society {
     return {};
   }
 
-  [[nodiscard]] Parts parts() const {
-    return {targeting_.save(), decisions_.save(), activities_.save(), plans_.save(),
-            save_snapshot(format, links_, memory_)};
+  /// Whether no two members have the same id in this field.
+  template <class Link>
+  [[nodiscard]] bool distinct(const Links& links, Link Member::* field) const {
+    std::pmr::vector<std::uint32_t> indices(memory_);
+    for (const Member& member : links.members) {
+      if (member.agent) {
+        indices.push_back((member.*field).index);
+      }
+    }
+    std::sort(indices.begin(), indices.end());
+    return std::adjacent_find(indices.begin(), indices.end()) == indices.end();
   }
 
-  /// Targeting is last, since a restore can add names to it.
-  Result<> restore_parts(const Parts& from) {
-    THRONG_TRY(decisions_.restore(from[1]));
-    THRONG_TRY(activities_.restore(from[2]));
-    THRONG_TRY(plans_.restore(from[3]));
-    return targeting_.restore(from[0]);
-  }
-
-  /// Whether every link names something that exists, and no crew is linked twice.
-  [[nodiscard]] bool agree(const Links& links) const {
+  /// Whether every link names something that exists, and nothing is linked twice.
+  [[nodiscard]] bool agree(const Links& links, const Plans<Action>& plans) const {
     const auto runs = [&](MindId mind, PoiId poi, AgentId idler) {
       const Crew* found = activities_.state(mind);
       return !mind || (found != nullptr && found->poi == poi && found->idler == idler);
     };
-    bool sound = true;
+    bool sound = distinct(links, &Member::mind) && distinct(links, &Member::plan);
     for (std::size_t at = 0; at < links.members.size(); ++at) {
       const Member& member = links.members[at];
       sound &=
           !member.agent || (member.agent.index == at && decisions_.contains(member.mind) &&
-                            plans_.contains(member.plan) && runs(member.idling, {}, member.agent));
+                            plans.contains(member.plan) && runs(member.idling, {}, member.agent));
     }
     for (std::size_t at = 0; at < links.crews.size(); ++at) {
       const auto& [poi, mind] = links.crews[at];

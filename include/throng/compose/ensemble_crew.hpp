@@ -3,6 +3,7 @@
 // An ensemble as one agent of a town: targeting chooses its POI, and it takes the shape wanted
 // there.
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -23,7 +24,8 @@ struct Blueprint {
   PoiId reports_to{};
 };
 
-/// Gives the blueprint for a POI. It is asked in every step, so that the anchor can follow the POI.
+/// Gives the blueprint for a POI. It is asked in every step, so that the anchor can follow the POI;
+/// the rest counts only when the ensemble is given that POI.
 template <class B>
 concept BlueprintPolicy = requires(const B& blueprint_of, const SpaceView& poi) {
   { blueprint_of(poi) } -> std::convertible_to<Blueprint>;
@@ -73,7 +75,8 @@ class EnsembleCrew {
       return move_on(town, {poi, plan.reports_to, static_cast<std::uint32_t>(plan.shape->size())});
     }
     THRONG_TRY(ensemble.set_anchor(plan.anchor));
-    const std::size_t docked = ensemble.count(AgentActivity::docked);
+    const std::size_t docked =
+        (std::min<std::size_t>)(ensemble.count(AgentActivity::docked), state_.ports);
     if (docked > 0) {
       THRONG_TRY(town.set_position(agent_, place.position));
     }
@@ -102,6 +105,9 @@ class EnsembleCrew {
   Result<> restore(std::span<const std::byte> bytes) {
     State loaded;
     THRONG_TRY(load_snapshot(format, bytes, loaded));
+    if (loaded.docked > loaded.ports) {
+      return Error{ErrorCode::malformed, "the crew's snapshot has more agents docked than ports"};
+    }
     state_ = loaded;
     return {};
   }

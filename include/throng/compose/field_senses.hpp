@@ -52,8 +52,8 @@ struct FieldHalo {
   }
 };
 
-/// Perceives those to whom the field's integral along the line of sight is at most `depth`. In an
-/// even fog of density d, that is as far as `depth / d` world units.
+/// Perceives those to whom the field's integral along the line of sight stays at most `depth`. In
+/// an even fog of density d, that is as far as `depth / d` world units.
 template <NamedFieldScore Score>
 struct FogHalo {
   /// A line is sampled once in each cell width, up to this many times.
@@ -66,14 +66,18 @@ struct FogHalo {
     const Score& fog = view.get(of<Score>);
     const auto eye = view.position().template cast<double>().eval();
     const auto way = view.offset_to(other).template cast<double>().eval();
-    const double cells = std::ceil(length(way) / fog.frame.cell);
+    const double span = length(way);
+    const double cells = std::ceil(span / fog.frame.cell);
     const double samples = cells >= 1 ? (std::min)(cells, max_samples) : 1;
     double sum = 0;
     for (int sample = 0; sample < static_cast<int>(samples); ++sample) {
       const auto part = (way * ((sample + 0.5) / samples)).eval();
       sum += fog.sense(view, eye + part);
+      if (!(sum * span <= depth * samples)) {
+        return false;
+      }
     }
-    return sum * length(way) <= depth * samples;
+    return true;
   }
 };
 

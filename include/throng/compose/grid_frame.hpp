@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
 #include <throng/core/result.hpp>
 #include <throng/core/vec.hpp>
 
@@ -24,6 +25,22 @@ struct GridFrame {
   [[nodiscard]] Point to_world(const V& place) const {
     const Point offset = place.template cast<double>() * cell;
     return origin + offset;
+  }
+
+  /// The square cell under a position, or nothing if that is off a grid of this size.
+  template <FixedVector V>
+  [[nodiscard]] std::optional<Vec<int, Dim>> cell_at(const V& position,
+                                                     const Vec<int, Dim>& size) const {
+    const Point place = to_grid(position);
+    Vec<int, Dim> found;
+    for (int axis = 0; axis < Dim; ++axis) {
+      const double from_edge = place[axis] + 0.5;
+      if (!(from_edge >= 0 && from_edge < size[axis])) {
+        return std::nullopt;
+      }
+      found[axis] = static_cast<int>(from_edge);
+    }
+    return found;
   }
 
   Result<> validate() const {

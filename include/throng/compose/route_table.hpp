@@ -1,61 +1,83 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory_resource>
 #include <vector>
 #include <throng/core/vec.hpp>
 #include <throng/diffusion/scent.hpp>
+#include <throng/diffusion/steepest.hpp>
+#include <throng/diffusion/wide.hpp>
 
 namespace throng::detail {
 
-/// What a climber needs of one flood, in 5 bytes a cell. Cells are indexed as the map's are.
-struct RouteTable {
-  static constexpr std::uint8_t no_move = 4;
+/// A copy of one flood, in 4 bytes a cell. Moves are worked out when they are asked for: a table of
+/// them would take several times as long to fill as the flood does.
+class RouteTable {
+ public:
+  explicit RouteTable(std::pmr::memory_resource* memory) : values_(memory) {}
 
-  std::pmr::vector<float> distances;
-  std::pmr::vector<std::uint8_t> moves;  ///< 3 * (dy + 1) + (dx + 1).
-
-  explicit RouteTable(std::pmr::memory_resource* memory) : distances(memory), moves(memory) {}
-
-  [[nodiscard]] Vec2i move_at(std::size_t index) const {
-    return {moves[index] % 3 - 1, moves[index] / 3 - 1};
-  }
-
-  /// Floods the scent from one cell, and leaves it with no goal. A wall gives no scent.
+  /// Floods the scent from one cell, which stays its only goal. A wall gives no scent.
   void lay(Scent& scent, const Vec2i& goal) {
     const GridMap& map = scent.map();
-    distances.resize(map.walls().size());
-    moves.resize(map.walls().size());
+    scent.clear_goals();
     if (map.open(goal)) {
       scent.add_goal({.cell = goal}).value();
     }
     scent.flood();
+    values_.resize(area_for(map));
     for (int y = 0; y < map.size().y(); ++y) {
+      std::uint32_t* row = &values_[index(map, {0, y})];
       for (int x = 0; x < map.size().x(); ++x) {
-        const Vec2i cell(x, y);
-        const Vec2i next = scent.uphill(cell)->to;
-        // One who is caught in a wall steps out of it.
-        const double distance = map.open(cell) ? scent.distance(cell) : scent.distance(next) + 1;
-        distances[map.index(cell)] = static_cast<float>(distance);
-        moves[map.index(cell)] =
-            static_cast<std::uint8_t>(no_move + 3 * (next.y() - y) + (next.x() - x));
+        const double value = scent.level({x, y}) * wide::doubling + wide::one;
+        row[x] = static_cast<std::uint32_t>((std::max)(value, 0.0));
       }
     }
-    scent.clear_goals();
   }
 
-  /// Whether a loaded table is empty, or is one for this map.
-  [[nodiscard]] bool fits(const GridMap& map) const {
-    bool valid =
-        distances.size() == moves.size() && (moves.empty() || moves.size() == map.walls().size());
-    for (std::size_t index = 0; valid && index < moves.size(); ++index) {
-      valid = moves[index] < 9 && distances[index] >= 0;
+  /// As `Scent::distance` was. One who is caught in a wall steps out of it first.
+  [[nodiscard]] double distance(const Scent& scent, const Vec2i& cell, double halvings) const {
+    const auto cells_from = [&](const Vec2i& from) {
+      const double fall = double{wide::one} - values_[index(scent.map(), from)];
+      return fall / (wide::doubling * halvings);
+    };
+    if (scented(scent.map(), cell)) [[likely]] {
+      return cells_from(cell);
     }
-    return valid;
+    const Vec2i next = uphill(scent.map(), cell);
+    return next == cell ? std::numeric_limits<double>::infinity() : cells_from(next) + 1;
   }
 
-  void serialize(auto& archive) { archive(distances, moves); }
+  [[nodiscard]] bool scented(const GridMap& map, const Vec2i& cell) const {
+    return values_[index(map, cell)] >= wide::faintest;
+  }
+
+  /// As `Scent::uphill` was: the cell itself if there is no move.
+  [[nodiscard]] Vec2i uphill(const GridMap& map, const Vec2i& cell) const {
+    const std::uint32_t* center = &values_[index(map, cell)];
+    const std::size_t best = Surroundings(center, map.size().x() + 2).steepest(*center, *center);
+    if (best == Surroundings::nowhere) {
+      return cell;
+    }
+    return {cell.x() + Surroundings::offsets[best].x, cell.y() + Surroundings::offsets[best].y};
+  }
+
+  [[nodiscard]] bool empty() const { return values_.empty(); }
+  [[nodiscard]] bool fits(const GridMap& map) const { return values_.size() == area_for(map); }
+
+  void serialize(auto& archive) { archive(values_); }
+
+ private:
+  static std::size_t index(const GridMap& map, const Vec2i& cell) {
+    const int at = (cell.y() + 1) * (map.size().x() + 2) + cell.x() + 1;
+    return static_cast<std::size_t>(at);
+  }
+  static std::size_t area_for(const GridMap& map) { return index(map, map.size()) + 1; }
+
+  std::pmr::vector<std::uint32_t> values_;  ///< Row by row, inside a border of cells without scent.
 };
 
 }  // namespace throng::detail

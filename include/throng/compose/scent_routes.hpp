@@ -14,6 +14,7 @@
 #include <vector>
 #include <throng/compose/grid_frame.hpp>
 #include <throng/compose/route_table.hpp>
+#include <throng/compose/stride.hpp>
 #include <throng/core/snapshot.hpp>
 #include <throng/diffusion/scent.hpp>
 #include <throng/targeting.hpp>
@@ -23,12 +24,6 @@ namespace throng {
 struct RouteOptions {
   GridFrame<2> frame{};
   ScentOptions scent{};
-};
-
-/// Where a walk ends. It is `stuck` if a new wall is in the way, until the route is laid again.
-struct Stride {
-  Vec2f to;
-  Climb outcome;
 };
 
 /// The ways to some of a town's POIs, over one map. Const calls may run on many threads at once.
@@ -48,10 +43,18 @@ class ScentRoutes {
 
   /// Nothing if the position is off the map.
   [[nodiscard]] std::optional<Vec2i> cell_of(const Vec2f& position) const {
-    const Vec2d place = frame_.to_grid(position) + Vec2d(0.5, 0.5);
-    const bool inside = place.x() >= 0 && place.x() < map().size().x() && place.y() >= 0 &&
-                        place.y() < map().size().y();
-    return inside ? std::optional<Vec2i>(place.cast<int>()) : std::nullopt;
+    return frame_.cell_at(position, map().size());
+  }
+
+  /// Adds a POI to the town, and lays the way to it.
+  Result<PoiId> add_poi(Targeting& town, const PoiOptions& options) {
+    if (!cell_of(options.position)) {
+      return off_the_map(options.position, "the new POI");
+    }
+    auto poi = town.add_poi(options);
+    THRONG_TRY(poi);
+    THRONG_TRY(add(town, *poi));
+    return poi;
   }
 
   /// Lays the way to a POI now. It follows the POI from then on, and goes when the POI does.
@@ -67,16 +70,36 @@ class ScentRoutes {
 
   /// Walkers respect a wall at once, and routes after `update`.
   Result<> set_wall(const Vec2i& cell, bool wall = true) {
-    const bool changes = map().open(cell) == wall;
     THRONG_TRY(scent_.set_wall(cell, wall));
-    outdate(changes);
+    outdate();
     return {};
   }
 
   /// Makes a cell as long as `cost` plain ones, for choosing POIs and ways. It slows no walker.
   Result<> set_cost(const Vec2i& cell, double cost) {
     THRONG_TRY(scent_.set_cost(cell, cost));
-    outdate(true);
+    outdate();
+    return {};
+  }
+
+  /// Sets every cell's cost from an array indexed (y, x), such as `1 + 20 * *smoke.values()`. Costs
+  /// above the scent's limit count as the limit.
+  template <class Expression>
+  Result<> assign_costs(const Eigen::ArrayBase<Expression>& costs) {
+    const Vec2i& size = map().size();
+    if (costs.cols() != size.x() || costs.rows() != size.y()) {
+      return Error{ErrorCode::invalid_argument, "the costs need ", size.y(), " rows of ", size.x()};
+    }
+    if (!(costs >= typename Expression::Scalar{0}).all()) {
+      return Error{ErrorCode::invalid_argument, "every cost must be at least 0"};
+    }
+    const double most = std::floor(1 + 799 / halvings_);
+    for (int y = 0; y < size.y(); ++y) {
+      for (int x = 0; x < size.x(); ++x) {
+        scent_.set_cost({x, y}, (std::min)(static_cast<double>(costs(y, x)), most)).value();
+      }
+    }
+    outdate();
     return {};
   }
 
@@ -106,14 +129,15 @@ class ScentRoutes {
       return std::numeric_limits<double>::quiet_NaN();
     }
     const auto cell = cell_of(from);
-    return cell ? frame_.cell * route->table.distances[map().index(*cell)]
+    return cell ? frame_.cell * route->table.distance(scent_, *cell, halvings_)
                 : std::numeric_limits<double>::infinity();
   }
 
   /// Goes at most `reach` world units toward a POI: from center to center of the cells that the
-  /// scent leads through, and at last to the POI's own position.
+  /// scent leads through, and at last to the POI's own position. A new wall in the way makes it
+  /// `stuck`, until the route is laid again.
   Result<Stride> stride(PoiId poi, const Vec2f& from, double reach) const {
-    THRONG_TRY(require_reach(reach));
+    THRONG_TRY(detail::require_reach(reach));
     const Route* route = find(poi);
     if (route == nullptr) {
       return Error{ErrorCode::invalid_argument, "POI ", poi.index, " has no route: add it first"};
@@ -123,13 +147,14 @@ class ScentRoutes {
 
   /// Gives a stride to each living agent whose POI has a route, and returns how many moved.
   Result<std::size_t> walk(Targeting& town, double reach) const {
-    THRONG_TRY(require_reach(reach));
+    THRONG_TRY(detail::require_reach(reach));
     std::size_t moved = 0;
     for (const Route& route : routes_) {
       for (std::size_t seat = 0; seat < town.occupants(route.poi).size(); ++seat) {
         const AgentId agent = town.occupants(route.poi)[seat];
         const Vec2f from = town.positions()[agent.index];
-        const Vec2f to = town.is_dead(agent) ? from : follow(route, from, reach).to;
+        const bool stays = from == route.end || town.is_dead(agent);
+        const Vec2f to = stays ? from : follow(route, from, reach).to;
         if (to != from) {
           THRONG_TRY(town.set_position(agent, to));
           ++moved;
@@ -158,13 +183,14 @@ class ScentRoutes {
       for (std::uint32_t index = 0; index < count && archive.ok(); ++index) {
         Route& route = routes_.emplace_back(context_.memory);
         archive(route);
-        archive.require(route.table.fits(map()) && is_finite(route.end) &&
-                            bool{route.poi} != route.table.moves.empty(),
-                        "a route does not fit its map");
+        archive.require(
+            is_finite(route.end) && (route.poi ? route.table.fits(map()) : route.table.empty()),
+            "a route does not fit its map");
       }
-      archive.require(frame_.validate().ok() && turn_ < (std::max)(count, 1U) &&
+      halvings_ = halvings_of(scent_);
+      archive.require(frame_.validate().ok() && !scent_.busy() && turn_ < (std::max)(count, 1U) &&
                           std::is_sorted(cut_off_.begin(), cut_off_.end()),
-                      "its frame or its records are out of range");
+                      "its frame, its scent or its records are out of range");
     } else {
       archive.elements(std::span(routes_));
     }
@@ -172,7 +198,7 @@ class ScentRoutes {
 
  private:
   static constexpr SnapshotFormat format{.kind = "scent routes", .version = 1};
-  static constexpr std::uint64_t units_per_cell = 8;
+  static constexpr std::uint64_t units_per_cell = 2;
 
   struct Route {
     PoiId poi;
@@ -200,26 +226,32 @@ class ScentRoutes {
     const auto view = town.view(poi);
     THRONG_TRY(view);
     if (!cell_of(view->position)) {
-      return Error{ErrorCode::invalid_argument, "POI ", poi.index,         " is off the map, at ",
-                   view->position.x(),          ", ",   view->position.y()};
+      return off_the_map(view->position, "POI ", poi.index);
     }
     return view->position;
   }
 
-  static Result<> require_reach(double reach) {
-    return detail::require_between(reach, 0, std::numeric_limits<double>::infinity(), "a reach");
+  static Error off_the_map(const Vec2f& at, const auto&... name) {
+    return {ErrorCode::invalid_argument, name..., " is off the map, at ", at.x(), ", ", at.y()};
   }
 
-  void outdate(bool changed) {
-    for (Route& route : routes_) {
-      route.stale |= changed;
+  static double halvings_of(const Scent& scent) {
+    return -math::log(scent.options().diffusion * scent.options().decay) * std::numbers::log2e;
+  }
+
+  /// The scent wants a flood if, and only if, its terrain has changed since a route was last laid.
+  void outdate() {
+    if (scent_.flood_due() && !std::exchange(all_stale_, true)) {
+      for (Route& route : routes_) {
+        route.stale = bool{route.poi};
+      }
     }
   }
 
   Result<> lay(Targeting& town, Route& route, const Vec2f& end) {
     route.table.lay(scent_, *cell_of(end));
     route.end = end;
-    route.stale = false;
+    route.stale = all_stale_ = false;
     return town.touch(route.poi);
   }
 
@@ -271,34 +303,22 @@ class ScentRoutes {
                                                       map().open({next.x(), cell.y()})));
   }
 
+  [[nodiscard]] ScentMove move_from(const Route& route, const Vec2i& cell) const {
+    const Vec2i next = route.table.uphill(map(), cell);
+    if (next != cell) {
+      return passable(cell, next) ? ScentMove{next, Climb::moving} : ScentMove{cell, Climb::stuck};
+    }
+    if (!route.table.scented(map(), cell)) {
+      return {cell, Climb::unreachable};
+    }
+    return {cell, map().open(cell) && cell == cell_of(route.end) ? Climb::arrived : Climb::stuck};
+  }
+
   [[nodiscard]] Stride follow(const Route& route, const Vec2f& from, double reach) const {
-    const auto start = cell_of(from);
-    if (!start || std::isinf(route.table.distances[map().index(*start)])) {
-      return {from, Climb::unreachable};
-    }
-    Vec2d at = from.cast<double>();
-    Vec2i cell = *start;
-    // No way has more moves than the map has cells.
-    for (std::size_t left = route.table.moves.size(); left > 0; --left) {
-      const Vec2i next = cell + route.table.move_at(map().index(cell));
-      const bool last = next == cell;
-      if (!passable(cell, next) || (last && cell != cell_of(route.end))) {
-        break;
-      }
-      const Vec2d aim = last ? Vec2d(route.end.cast<double>()) : frame_.to_world(next);
-      const double gap = length(aim - at);
-      if (gap > reach) {
-        const Vec2d part = (aim - at) * (reach / gap);
-        return {(at + part).cast<float>(), Climb::moving};
-      }
-      if (last) {
-        return {route.end, Climb::arrived};
-      }
-      reach -= gap;
-      at = aim;
-      cell = next;
-    }
-    return {at.cast<float>(), Climb::stuck};
+    return detail::stride_along(
+        frame_, map().size(), from, reach,
+        [&](const Vec2i& cell) { return move_from(route, cell); },
+        [&](const Vec2i& /*cell*/) { return Vec2d(route.end.cast<double>()); });
   }
 
   Scent scent_;  ///< Holds the terrain, and is flooded for each route in turn.
@@ -307,6 +327,8 @@ class ScentRoutes {
   std::pmr::vector<Route> routes_;                       ///< By `PoiId::index`.
   std::pmr::vector<std::pair<AgentId, PoiId>> cut_off_;  ///< Reported unreachable; sorted.
   std::uint32_t turn_ = 0;  ///< The route that `update` looks at first, so that none starves.
+  bool all_stale_ = false;  ///< Spares a run of edits from marking every route again.
+  double halvings_ = halvings_of(scent_);
 };
 
 /// A selector: the least total walking distance, around walls. Whoever has a seat keeps it.
@@ -328,6 +350,13 @@ struct WalkingDistance {
 /// The same for jobs and homes: whoever it places is assigned, as by `PersistentAssignment`.
 struct WalkingAssignment : WalkingDistance {
   static constexpr bool assigns = true;
+
+  using WalkingDistance::WalkingDistance;
+};
+
+/// The same, but holders change POIs when the terrain makes another placement cheaper.
+struct WalkingRebalanced : WalkingDistance {
+  static constexpr bool rebalances = true;
 
   using WalkingDistance::WalkingDistance;
 };

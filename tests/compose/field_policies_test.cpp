@@ -136,6 +136,12 @@ TEST_CASE("a fog halo sees as far as the closed form of the fog's integral allow
       [](const Vec2f& at) { return (4 + at.x()) / 2 * length(at - Vec2f(4, 10)) <= 40; });
 }
 
+TEST_CASE("a placed field's gradient is in world units") {
+  Meadow meadow("");
+  const PlacedField<> placed{&meadow.field, 0, Meadow::frame};
+  CHECK(must(placed.gradient_at(Vec2f(7, 3))) == Vec2f(1, 0));
+}
+
 TEST_CASE("an emitting interaction keeps its condition, and emits once for each performance") {
   Meadow meadow("Archer Hit 0 Moth Infinity");
   must(meadow.night.spawn<Archer>({0.9F, 0}));

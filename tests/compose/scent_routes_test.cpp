@@ -26,10 +26,10 @@ GridMap drawn(std::initializer_list<std::string_view> rows) {
   return map;
 }
 
-GridMap littered(Random& random) {
+GridMap littered(Random& random, double walls = 0.3) {
   GridMap map = must(GridMap::create({30, 20}));
   for (std::uint8_t& wall : map.walls()) {
-    wall = random.chance(0.3) ? 1 : 0;
+    wall = random.chance(walls) ? 1 : 0;
   }
   return map;
 }
@@ -79,9 +79,7 @@ struct Hamlet {
         work(must(town.add_activity("work", Selector(routes)))) {}
 
   PoiId post(const Vec2f& position) {
-    const PoiId poi = must(town.add_poi({.activity = work, .position = position}));
-    must(routes.add(town, poi));
-    return poi;
+    return must(routes.add_poi(town, {.activity = work, .position = position}));
   }
   AgentId worker(const Vec2f& position) {
     return must(town.add_agent({.position = position, .preferences = {work}}));
@@ -250,6 +248,61 @@ TEST_CASE("a route follows its POI, counts terrain, and goes when the POI does")
   CHECK(fails_with(hamlet.routes.stride(poi, {0, 0}, 1), "has no route"));
 }
 
+TEST_CASE("a route gives the distances and moves of a scent flooded from its POI") {
+  Random random(12);
+  const GridMap map = littered(random, 0.2);
+  const ScentOptions options{.diffusion = 0.2, .decay = 0.7};
+  Hamlet hamlet(map, {.scent = options});
+  Scent scent = must(Scent::create(map, options));
+  const Vec2i goal = open_cell(map, random);
+  const PoiId poi = hamlet.post(goal.cast<float>());
+  must(scent.add_goal({.cell = goal}));
+  scent.flood();
+  int reached = 0;
+  for (int trial = 0; trial < 300; ++trial) {
+    const Vec2i cell = open_cell(map, random);
+    const Vec2f from = cell.cast<float>();
+    const Vec2f next = must(scent.uphill(cell)).to.cast<float>();
+    CHECK(hamlet.routes.distance(poi, from) == scent.distance(cell));
+    CHECK(length(must(hamlet.routes.stride(poi, from, length(next - from))).to - next) < 1e-5);
+    reached += next != from ? 1 : 0;
+  }
+  CHECK(reached > 100);
+}
+
+TEST_CASE_TEMPLATE("smoke turns a holder to another exit only if its selector rebalances", Selector,
+                   WalkingDistance, WalkingRebalanced) {
+  Hamlet<Selector> hamlet(drawn({"......."}));
+  const PoiId west = hamlet.post({0, 0});
+  const PoiId east = hamlet.post({6, 0});
+  const AgentId ada = hamlet.worker({2, 0});
+  hamlet.tick();
+  CHECK(hamlet.poi_of(ada) == west);
+
+  Eigen::ArrayXXf smoke = Eigen::ArrayXXf::Zero(1, 7);
+  smoke(0, 1) = std::numeric_limits<float>::infinity();
+  must(hamlet.routes.assign_costs(1 + smoke));
+  hamlet.tick();
+  CHECK(hamlet.routes.distance(west, {2, 0}) == doctest::Approx(267 + 1));
+  CHECK(hamlet.poi_of(ada) == (Selector::rebalances ? east : west));
+}
+
+TEST_CASE("an edit that changes nothing lays no route again") {
+  Hamlet hamlet(drawn({"....", "...#"}));
+  hamlet.post({0, 0});
+  const auto work_due = [&] { return must(hamlet.routes.update(hamlet.town)).units > 0; };
+  for (const bool first : {true, false}) {
+    must(hamlet.routes.set_cost({1, 0}, 3));
+    CHECK(work_due() == first);
+  }
+  for (const bool first : {true, false}) {
+    must(hamlet.routes.assign_costs(Eigen::ArrayXXd::Constant(2, 4, 2)));
+    CHECK(work_due() == first);
+  }
+  must(hamlet.routes.set_wall({3, 1}));
+  CHECK(!work_due());
+}
+
 TEST_CASE("routes name bad input, and keep what they had") {
   const GridMap map = drawn({"...."});
   CHECK(fails_with(ScentRoutes::create(map, {.frame = {.cell = 0}}), "frame"));
@@ -260,6 +313,16 @@ TEST_CASE("routes name bad input, and keep what they had") {
   CHECK(fails_with(hamlet.routes.walk(hamlet.town, std::nan("")), "reach"));
   CHECK(!hamlet.routes.set_wall({9, 0}));
   CHECK(!hamlet.routes.add(hamlet.town, {}));
+  const std::uint64_t town_before = hamlet.town.state_hash();
+  CHECK(
+      fails_with(hamlet.routes.add_poi(hamlet.town, {.activity = hamlet.work, .position = {4, 0}}),
+                 "the new POI is off the map, at 4, 0"));
+  CHECK(hamlet.town.state_hash() == town_before);
+  CHECK(fails_with(hamlet.routes.assign_costs(Eigen::ArrayXXf::Ones(4, 1)), "1 rows of 4"));
+  for (const double bad : {-1.0, std::nan("")}) {
+    CHECK(fails_with(hamlet.routes.assign_costs(Eigen::Array<double, 1, 4>(2, 2, 2, bad)),
+                     "at least 0"));
+  }
   CHECK(hamlet.routes.distance(poi, {-0.6F, 0}) == no_way);
   CHECK(hamlet.routes.distance(poi, {std::nanf(""), 0}) == no_way);
   must(hamlet.town.set_position(poi, {9, 0}));

@@ -116,6 +116,17 @@ TEST_CASE("too few agents build only their share") {
   CHECK(yard.crew.built() == 0.25);
 }
 
+TEST_CASE("the share built stays at most 1, though the host triggers a larger shape") {
+  Yard yard(4);
+  yard.site({10, 4});
+  yard.run(1);
+  const Yard larger;
+  must(yard.swarm.assemble(larger.row, {}));
+  yard.run(40);
+  CHECK(yard.swarm.count(AgentActivity::docked) == 10);
+  CHECK(yard.crew.built() == 1);
+}
+
 TEST_CASE("a crew that is restored in flight does not start again") {
   Yard first;
   Yard second;

@@ -1,1 +1,0 @@
-throng_add_tests(compose_policies)

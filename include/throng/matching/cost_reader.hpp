@@ -134,6 +134,11 @@ class CostReader {
     return read_ready(row, row, buffer);
   }
 
+  [[nodiscard]] double coordinate(bool of_rows, std::size_t index, std::size_t axis) const {
+    return of_rows ? row_points_[axis * padded(view.rows) + index]
+                   : column_points_[axis * padded(view.columns) + index];
+  }
+
   /// One cost, if `view.can_flip()`.
   [[nodiscard]] double cell(std::size_t row, std::size_t column) const {
     if (view.kind != CostView::Kind::points) {
@@ -141,8 +146,7 @@ class CostReader {
     }
     double sum = 0;
     for (std::size_t axis = 0; axis < view.dimensions; ++axis) {
-      const double gap = column_points_[axis * padded(view.columns) + column] -
-                         row_points_[axis * padded(view.rows) + row];
+      const double gap = coordinate(false, column, axis) - coordinate(true, row, axis);
       const double square = gap * gap;
       sum += square;
     }

@@ -15,6 +15,7 @@
 #include <span>
 #include <throng/core/context.hpp>
 #include <throng/matching/cost_reader.hpp>
+#include <throng/matching/patches.hpp>
 #include <throng/matching/queues.hpp>
 #include <throng/matching/shortlist.hpp>
 #include <throng/matching/standing.hpp>
@@ -40,6 +41,7 @@ struct Market : Standing {
       : Standing(lent.memory),
         context(lent),
         reader(lent.memory),
+        patches(lent.memory),
         scanners(lent.memory),
         columns(lent.memory),
         bids(lent.memory),
@@ -85,9 +87,26 @@ struct Market : Standing {
     return static_cast<std::size_t>(std::uint64_t{row} * reader.view.columns / reader.view.rows);
   }
 
+  /// What it takes to make one shortlist.
+  [[nodiscard]] std::uint64_t listing_units() const {
+    return patches.ready() ? 100 + reader.view.columns / 128 : reader.units();
+  }
+
+  /// Makes a shortlist from the columns near the row's point. Returns false if it could not.
+  bool list_vicinity(std::size_t row, std::size_t worker) {
+    const auto vicinity = patches.ready() ? patches.around(row, reader, worker) : std::nullopt;
+    if (!vicinity) {
+      return false;
+    }
+    Shortlist& list = lists[row];
+    scanners[worker].choose(vicinity->row, prices.data(), home(row), list);
+    list.bound = (std::min)(list.bound, vicinity->bound);
+    return best_listed(context.simd, list, prices.data()).value <= list.bound;
+  }
+
   /// The number of rows that are worth handing to another thread.
   [[nodiscard]] std::size_t grain() const {
-    return static_cast<std::size_t>(2048 / reader.units()) + 1;
+    return static_cast<std::size_t>(2048 / listing_units()) + 1;
   }
 
   /// Makes new shortlists for the rows.
@@ -95,13 +114,17 @@ struct Market : Standing {
     const auto row_at = [&](std::size_t at) { return static_cast<std::size_t>(stale[at]); };
     for (std::size_t at = 0; at < stale.size(); ++at) {
       reader.make_ready(row_at(at));
-      work += reader.units();
     }
+    patches.expect(stale.size(), reader, prices.data());
+    work += stale.size() * listing_units();
     parallel_for(context.executor, stale.size(), grain(),
                  [&](std::size_t begin, std::size_t end, std::size_t worker) {
                    Scanner& scanner = scanners[worker];
                    for (std::size_t at = begin; at < end; ++at) {
                      const std::size_t row = row_at(at);
+                     if (list_vicinity(row, worker)) {
+                       continue;
+                     }
                      const Row costs = reader.read_ready(row, row_at((std::min)(at + 1, end - 1)),
                                                          scanner.buffer.data());
                      scanner.choose(costs, prices.data(), home(row), lists[row]);
@@ -249,6 +272,7 @@ struct Market : Standing {
 
   Context context;
   Reader reader;
+  Patches<Reader> patches;
   Buffer<Scanner> scanners;  ///< One for each worker.
   Table<Column> columns;
   BidHeaps bids;

@@ -18,6 +18,9 @@ namespace throng::detail::matching {
 struct Shortlist {
   static constexpr std::size_t size = 16;
 
+  // NOLINTNEXTLINE(modernize-use-equals-default): zeroing all the lists would overrun a budget
+  Shortlist() {}
+
   double bound;                    ///< No column that is not listed has a lower value.
   std::array<double, size> costs;  ///< Infinite in a place that is not in use.
   std::array<int, size> columns;

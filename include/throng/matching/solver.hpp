@@ -47,6 +47,7 @@ class Solver {
     const std::size_t longer = (std::max)(rows, columns);
     stages_.fit(rows, longer, longer, longer + simd::max_lanes<double>);
     stages_.market.reader.reserve(rows, longer);
+    stages_.market.patches.reserve(longer, stages_.market.scanners.size());
     standing_.reserve(rows, longer);
     cells_.reserve(Small::most_cells + simd::max_lanes<double>);
     matching_.column_of.reserve(rows);
@@ -155,6 +156,9 @@ class Solver {
     auto& market = stages_.market;
     const CostView& view = market.reader.view;
     stages_.fit(view.rows, view.columns, market.reader.widest(), market.reader.buffer_size());
+    if (market.patches.suits(view)) {
+      market.patches.reserve(view.columns, market.scanners.size());
+    }
     const bool limits = !view.flipped;  // or else every column has one seat
     for (std::size_t at = 0; at < view.columns; ++at) {
       auto& column = market.columns[at];

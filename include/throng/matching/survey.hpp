@@ -42,6 +42,8 @@ class Survey {
     findings_.assign(market.scanners.size(), {});
     market.forbids = market.reader.view.kind == CostView::Kind::sparse;
     market.height = 0;
+    market.patches.forget();
+    market.patches.expect(market.reader.view.rows, market.reader, market.prices.data());
     whole_ = true;
     next_ = 0;
   }
@@ -49,6 +51,7 @@ class Survey {
   /// Looks only at these rows and columns, which are in the market's own orientation.
   void begin(Market& market, const CostChanges& changes) {
     findings_.assign(market.scanners.size(), {});
+    market.patches.forget();
     rows_.assign(changes.rows.begin(), changes.rows.end());
     columns_.assign(changes.columns.begin(), changes.columns.end());
     duals_.resize(columns_.empty() ? 0 : market.lists.size());
@@ -65,7 +68,7 @@ class Survey {
   /// Does about so many units more. Returns true at the end.
   Result<bool> step(Market& market, std::uint64_t units) {
     if (whole_) {
-      const auto count = (units / market.reader.units() / tile_rows + 1) * tile_rows;
+      const auto count = (units / market.listing_units() / tile_rows + 1) * tile_rows;
       const std::size_t first = next_;
       next_ += static_cast<std::size_t>(
           (std::min<std::uint64_t>)(count, market.reader.view.rows - first));
@@ -93,20 +96,39 @@ class Survey {
   Result<> read_rows(Market& market, std::size_t first, std::size_t last) {
     const auto& reader = market.reader;
     const std::size_t grain = reader.view.strided() ? tile_rows : market.grain();
-    parallel_for(
-        market.context.executor, last - first, grain,
-        [&](std::size_t begin, std::size_t end, std::size_t worker) {
-          reader.read_each(
-              first + begin, first + end, market.scanners[worker].buffer.data(),
-              [&](std::size_t row, const Row& costs) { take_row(market, row, costs, worker); });
-        });
-    market.work += (last - first) * reader.units();
+    parallel_for(market.context.executor, last - first, grain,
+                 [&](std::size_t begin, std::size_t end, std::size_t worker) {
+                   const auto read = [&](std::size_t from, std::size_t to) {
+                     reader.read_each(from, to, market.scanners[worker].buffer.data(),
+                                      [&](std::size_t row, const Row& costs) {
+                                        take_row(market, row, costs, worker);
+                                      });
+                   };
+                   if (!market.patches.ready()) {
+                     read(first + begin, first + end);
+                     return;
+                   }
+                   for (std::size_t row = first + begin; row < first + end; ++row) {
+                     if (!take_vicinity(market, row, worker)) {
+                       read(row, row + 1);
+                     }
+                   }
+                 });
+    market.work += (last - first) * market.listing_units();
     std::size_t bad_row = SIZE_MAX;
     for (const Finding& finding : findings_) {
       bad_row = (std::min)(bad_row, finding.bad_row);
       market.forbids |= finding.forbids;
     }
     return bad_row == SIZE_MAX ? Result<>{} : explain(market, bad_row);
+  }
+
+  /// No distance is bad or forbidden, so those that are skipped need no check.
+  static bool take_vicinity(Market& market, std::size_t row, std::size_t worker) {
+    if (const int column = market.column_of[row]; column != none && column != market.outside) {
+      market.cost_of[row] = market.reader.cell(row, static_cast<std::size_t>(column));
+    }
+    return market.list_vicinity(row, worker);
   }
 
   void take_row(Market& market, std::size_t row, const Row& costs, std::size_t worker) {

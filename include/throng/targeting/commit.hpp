@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <memory_resource>
 #include <vector>
@@ -36,6 +37,7 @@ class BasicCommit {
   /// The host's own assignments, made while the round lasted, win over the round's.
   void find_hires(City& city, const Draft& draft) {
     hires_.clear();
+    hires_.reserve(draft.reassigned.empty() ? 0 : std::bit_ceil(draft.city.agents.size()));
     draft.reassigned.for_each([&](std::uint32_t index) {
       const AgentRecord& frozen = draft.city.agents[index];
       const bool gone =

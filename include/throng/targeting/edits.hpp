@@ -28,9 +28,14 @@ Result<AgentId> BasicTargeting<T>::add_agent(const AgentOptions& options) {
   agent.severity = options.severity;
   agent.labels.assign(options.labels);
   agent.preferences.assign(options.preferences);
-  agent.assignments.reserve(static_cast<std::size_t>(
-      std::count_if(city_.activities.begin(), city_.activities.end(),
-                    [](const auto& activity) { return activity.selector.assigns; })));
+  std::size_t lasting = 0;
+  for (std::size_t activity = 0; activity < city_.activities.size(); ++activity) {
+    if (city_.activities[activity].selector.assigns) {
+      city_.seating.assigned[activity].cover(agent_extent());
+      ++lasting;
+    }
+  }
+  agent.assignments.reserve(lasting);
   city_.use(options.labels);
   city_.positions.resize(agent_extent(), Vec2f(0, 0));
   city_.positions[id.index] = options.position;

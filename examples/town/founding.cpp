@@ -58,6 +58,11 @@ City::City(const Rules& rules, int population, std::uint64_t seed, const throng:
     check_words(rules.places.at(kind), rules.path + ": " + kind);
     blueprints_.push_back(must(town_.resolve(rules.places.at(kind)), rules.path + ": " + kind));
   }
+  for (const auto& place : rules.places) {
+    if (std::ranges::find(kind_names, place.first) == kind_names.end()) {
+      example::fail(rules.path + ": the town builds no place called '" + place.first + "'");
+    }
+  }
   teach_decisions();
   teach_activities();
   lay_out(population);
@@ -139,11 +144,11 @@ Vec2f City::next_plot() {
 }
 
 int City::seats(Kind kind) const {
-  int total = 0;
+  std::int64_t total = 0;
   for (const throng::Space& space : blueprints_[static_cast<std::size_t>(kind)].spaces) {
     total += space.max;
   }
-  return total;
+  return static_cast<int>(std::min<std::int64_t>(total, throng::Space::unlimited));
 }
 
 Place& City::build(Kind kind, const Vec2f& position) {

@@ -18,3 +18,5 @@ test_town_slip(min_above_max [["min": 4,]] [["min": 40,]] "mine: space 1: min 40
 test_town_slip(unknown_leaf "prefer heal" "prefer heel" "no action called 'prefer heel'")
 test_town_slip(unknown_label "Engineer" "Enginer" "no label or variable called 'Enginer'")
 test_town_slip(unused_tree [["idle", "tree"]] [["idel", "tree"]] "'idel' is for no activity")
+test_town_slip(unknown_place [["home": {]] [["hut": {"activity": "sleep", "spaces": [{}]}, "home": {]]
+  "builds no place called 'hut'")

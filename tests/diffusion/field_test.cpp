@@ -71,6 +71,21 @@ TEST_CASE("a layer can be assigned from any layers, itself included, and walls s
   CHECK((*field.values(2) == expected).all());
 }
 
+TEST_CASE("lambdas assigned at once act as those set one by one, and keep the sources") {
+  Field<> bulk = furnished_field();
+  Field<> single = furnished_field();
+  Field<>::Array lambdas = Field<>::Array::Ones(300, 90);
+  lambdas.block(5, 80, 150, 10) = 0.5;
+  must(bulk.assign_lambda(lambdas));
+  for (int cell = 0; cell < 300 * 90; ++cell) {
+    must(single.set_lambda({cell % 90, cell / 90}, lambdas(cell / 90, cell % 90)));
+  }
+  bulk.step(20);
+  single.step(20);
+  CHECK(bulk.state_hash() == single.state_hash());
+  CHECK(*bulk.value({0, 10}) == 5);
+}
+
 TEST_CASE("a budget changes when steps are published, and edits wait for them") {
   Field<> whole = furnished_field();
   whole.step(11);
@@ -123,6 +138,18 @@ TEST_CASE("a restored field continues bit for bit, and a bad snapshot leaves it 
   CHECK(fails_with(other.restore(must(Field<float, Hex6>::create({.size = {2, 2}})).save()),
                    "another scalar type, stencil"));
   CHECK(other.state_hash() == field.state_hash());
+}
+
+TEST_CASE("one call takes a bounded share of the steps that a snapshot owes, and none is lost") {
+  auto field = must(Field<>::create({.size = {1, 1}}));
+  must(field.set_emission({0, 0}, 1));
+  const int owed = 3 * max_resumed_steps;
+  REQUIRE(!field.step(owed, Budget::units(1)).done);
+  must(field.restore(field.save()));
+  CHECK(!field.step().done);
+  CHECK(*field.value({0, 0}) < max_resumed_steps + 40);
+  CHECK(field.step(owed).done);
+  CHECK(*field.value({0, 0}) == owed);
 }
 
 TEST_CASE("a field takes its memory from its resource, and a steady step takes none") {

@@ -97,6 +97,21 @@ TEST_CASE("a field too large for the caches steps as a small one does") {
   }
 }
 
+TEST_CASE("a 3D field too large for the caches steps as a small one does") {
+  using Volume = Field<float, Cube6>;
+  auto large = test::must(Volume::create({.size = {200, 150, 130}}));
+  auto small = test::must(Volume::create({.size = {40, 40, 40}}));
+  for (Volume* field : {&large, &small}) {
+    test::must(field->add({3, 31, 30}, 1));
+    field->step(1);
+    field->step(6);
+  }
+  for (int z = 0; z < 40; ++z) {
+    CHECK((large.values()->block(z * 150, 0, 40, 40) == small.values()->middleRows(z * 40, 40))
+              .all());
+  }
+}
+
 TEST_CASE("sixteen fused steps of a large torus equal single ones") {
   const FieldOptions<> options{.size = {3100, 1400}, .edges = {Edge::wrap, Edge::wrap}};
   auto fused = test::must(Field<>::create(options));

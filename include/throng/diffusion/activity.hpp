@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory_resource>
 #include <throng/core/line_buffer.hpp>
 #include <throng/diffusion/grid_layout.hpp>
@@ -56,13 +57,10 @@ class TileActivity {
   /// Starts a pass. Calls `use(box)` with disjoint boxes that cover the tiles to compute, each of
   /// at most `most` tiles along each axis.
   void plan(GridSite most, const auto& use) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      if (tiles_[axis] > 1) {
-        spread(axis);
-      }
-    }
-    for (std::size_t at = 0; at < size(); ++at) {
-      awake_[at] = changed_[at] | needed_[at];
+    if (std::memchr(changed_.data(), 0, size()) == nullptr) {
+      awake_ = changed_;
+    } else {
+      wake_around_changes();
     }
     needed_.swap(changed_);
     std::fill(changed_.begin(), changed_.end(), std::uint8_t{0});
@@ -84,6 +82,17 @@ class TileActivity {
   [[nodiscard]] std::size_t offset(GridSite at) const {
     const int number = (at[2] * tiles_[1] + at[1]) * tiles_[0] + at[0];
     return static_cast<std::size_t>(number);
+  }
+
+  void wake_around_changes() {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (tiles_[axis] > 1) {
+        spread(axis);
+      }
+    }
+    for (std::size_t at = 0; at < size(); ++at) {
+      awake_[at] = changed_[at] | needed_[at];
+    }
   }
 
   /// Flags the tiles beside each changed one, along an axis.

@@ -73,7 +73,7 @@ class Field {
     const auto kernel_of = [&](std::size_t group) {
       return detail::FieldKernel<T, S, Rule>(rule_, links_, &layers_[group * Rule::layers]);
     };
-    if (!sweep_.advance(kernel_of, meter, budget.unlimited())) {
+    if (!sweep_.advance(kernel_of, count, meter, budget.unlimited())) {
       return meter.progress(false);
     }
     for (const Edit& edit : waiting_) {

@@ -6,14 +6,16 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
+#include <type_traits>
 #include <utility>
 #include <throng/core/simd.hpp>
+#include <throng/diffusion/band.hpp>
 #include <throng/diffusion/cell.hpp>
 #include <throng/diffusion/field_options.hpp>
 #include <throng/diffusion/links.hpp>
 #include <throng/diffusion/marks.hpp>
 #include <throng/diffusion/rules.hpp>
-#include <throng/diffusion/wavefront.hpp>
 
 namespace throng::detail {
 
@@ -27,7 +29,7 @@ struct FieldLayer {
   }
 };
 
-/// Updates a line of one group of layers. With n neighbors, D above 1/n would overshoot, so a step
+/// Updates a band of one group of layers. With n neighbors, D above 1/n would overshoot, so a step
 /// is then 2 or 4 equal updates, each with that share of D and that root of decay and lambda.
 template <class T, Stencil S, class Rule>
 class FieldKernel {
@@ -59,6 +61,7 @@ class FieldKernel {
       layers_[layer] = {static_cast<T>(from.options.diffusion / substeps),
                         static_cast<T>(substep_root(from.options.decay, substeps)),
                         from.negligible(), &from.marks, from.marks.in_line.data()};
+      any_marks_ |= !from.marks.lambda.empty();
       decays_ |= from.options.decay != 1;
     }
   }
@@ -67,51 +70,84 @@ class FieldKernel {
   [[nodiscard]] const Layer& constants(std::size_t layer) const { return layers_[layer]; }
 
   template <class Isa>
-  THRONG_KERNEL void operator()(Isa isa, const LineJob<T>& job) const {
-    bool marked = false;
-    for (const Layer& layer : layers_) {
-      marked |= layer.marks_in_line[job.line] != 0;
-    }
-    if (job.streams && !marked) {
-      diffuse<true, true, true>(isa, job);
+  THRONG_KERNEL void operator()(Isa isa, const Band<T>& band) const {
+    const bool marked = any_marks_ && has_marks(band);
+    if (band.streams && !marked) {
+      diffuse<true, true, true>(isa, band);
     } else if (insulated_) {
-      decays_ ? diffuse<false, true, true>(isa, job) : diffuse<false, false, true>(isa, job);
+      decays_ ? diffuse<false, true, true>(isa, band) : diffuse<false, false, true>(isa, band);
     } else {
-      decays_ ? diffuse<false, true, false>(isa, job) : diffuse<false, false, false>(isa, job);
+      decays_ ? diffuse<false, true, false>(isa, band) : diffuse<false, false, false>(isa, band);
     }
-    for (std::size_t layer = 0; marked && layer < Rule::layers; ++layer) {
-      if (layers_[layer].marks_in_line[job.line] != 0) {
-        mark(isa, job, layers_[layer], job.out + layer * job.out_pitch);
+    for (Band<T> rest = band; marked && rest.lines > 0; rest.template advance<S::dim>()) {
+      for (std::size_t layer = 0; layer < Rule::layers; ++layer) {
+        if (layers_[layer].marks_in_line[rest.line] != 0) {
+          mark(isa, rest, layers_[layer], rest.out + layer * rest.out_pitch);
+        }
       }
     }
   }
 
  private:
+  [[nodiscard]] bool has_marks(const Band<T>& band) const {
+    std::uint32_t any = 0;
+    for (const Layer& layer : layers_) {
+      for (std::size_t line = band.line; line < band.line + band.lines; ++line) {
+        any |= layer.marks_in_line[line];
+      }
+    }
+    return any != 0;
+  }
+
+  /// Numbers whose sign bit is set on walls.
+  template <class Isa>
+  THRONG_KERNEL static auto signs_of(Isa /*isa*/, const std::int8_t* counts) {
+    using Widened = std::conditional_t<sizeof(T) == 4, std::int32_t, T>;
+    return simd::Pack<Widened, Isa>::load(counts).template as<T>();
+  }
+
+  /// `settle` in one comparison: a wall lends its sign to the magnitude.
+  template <class V>
+  THRONG_KERNEL static V settle_by_sign(const V& value, const V& signs, const V& negligible) {
+    using Int = simd::IntegerLane<T>;
+    const auto sign = signs.template as<Int>();
+    const auto magnitude =
+        ((value.template as<Int>() ^ sign) & (std::numeric_limits<Int>::max)()) ^ sign;
+    return select(magnitude.template as<T>() >= negligible, value, V(0));
+  }
+
   /// Leaving out `Decays` or `Insulated` saves work that would change nothing.
   template <bool Streams, bool Decays, bool Insulated, class Isa>
-  THRONG_KERNEL void diffuse(Isa /*isa*/, const LineJob<T>& job) const {
+  THRONG_KERNEL void diffuse(Isa isa, const Band<T>& band) const {
+    for (Band<T> rest = band; rest.lines > 0; rest.template advance<S::dim>()) {
+      diffuse_line<Streams, Decays, Insulated>(isa, rest);
+    }
+  }
+
+  template <bool Streams, bool Decays, bool Insulated, class Isa>
+  THRONG_KERNEL void diffuse_line(Isa isa, const Band<T>& band) const {
     using V = simd::Pack<T, Isa>;
-    const auto offsets = S::offsets(job.odd);
+    const auto offsets = S::offsets(band.odd);
     LineWindow<V> windows[Rule::layers];
     for_each_constant<Rule::layers>([&](auto layer) THRONG_KERNEL {
-      windows[layer] = LineWindow<V>(job.slices[1] + layer * job.in_pitch);
+      windows[layer] = LineWindow<V>(band.slices[1] + layer * band.in_pitch);
     });
-    for (std::size_t x = 0; x < job.count; x += V::size) {
-      const std::int8_t* counts = links_ + job.index + x;
+    for (std::size_t x = 0; x < band.count; x += V::size) {
+      const std::int8_t* counts = links_ + band.index + x;
       const V links = Insulated ? V::load(counts) : V(4);
-      const V more_links = Insulated ? V::load(more_links_ + job.index + x) : V(S::size - 4);
-      const auto open = Insulated ? links >= T{0} : V::Mask::not_negative(counts);
+      const V more_links = Insulated ? V::load(more_links_ + band.index + x) : V(S::size - 4);
+      const V signs = Insulated ? links : signs_of(isa, counts);
       FieldCell<V, S::size> cells[Rule::layers];
       for_each_constant<Rule::layers>([&](auto layer) THRONG_KERNEL {
         auto& cell = cells[layer];
-        const std::size_t at = layer * job.in_pitch + x;
-        windows[layer].move_to(job.slices[1] + at);
+        const std::size_t at = layer * band.in_pitch + x;
+        windows[layer].move_to(band.slices[1] + at);
         cell.value = windows[layer].at(0);
         for_each_constant<S::size>([&](auto which) THRONG_KERNEL {
           const GridSite offset = to_site<S::dim>(offsets[which]);
           cell.neighbors[which] = offset[1] == 0 && offset[2] == 0
                                       ? windows[layer].at(offset[0])
-                                      : V::load(job.toward(offset) + at);
+                                      : V::load(band.toward(offset) + at);
         });
         cell.flow = V(layers_[layer].diffusion) * imbalance(cell, links, more_links);
         cell.dt = dt_;
@@ -120,24 +156,24 @@ class FieldKernel {
       apply_rule(rule_, cells, std::make_index_sequence<Rule::layers>{});
       for_each_constant<Rule::layers>([&](auto layer) THRONG_KERNEL {
         const V next = Decays ? cells[layer].next * layers_[layer].decay : cells[layer].next;
-        job.template put<Streams>(settle(next, open, V(layers_[layer].negligible)), layer, x,
-                                  links_ + job.index);
+        band.template put<Streams>(settle_by_sign(next, signs, V(layers_[layer].negligible)), layer,
+                                   x, links_ + band.index);
       });
     }
   }
 
   template <class Isa>
-  THRONG_KERNEL void mark(Isa /*isa*/, const LineJob<T>& job, const Layer& layer, T* out) const {
+  THRONG_KERNEL void mark(Isa isa, const Band<T>& band, const Layer& layer, T* out) const {
     using V = simd::Pack<T, Isa>;
-    const T* lambdas = &layer.marks->lambda[job.index];
-    const T* feeds = &layer.marks->feed[job.index];
-    const std::int8_t* pins = &layer.marks->pinned[job.index];
-    for (std::size_t x = 0; x < job.count; x += V::size) {
+    const T* lambdas = &layer.marks->lambda[band.index];
+    const T* feeds = &layer.marks->feed[band.index];
+    const std::int8_t* pins = &layer.marks->pinned[band.index];
+    for (std::size_t x = 0; x < band.count; x += V::size) {
       const V pinned = V::load(pins + x);
       const V feed = V::load(feeds + x) * maximum(pinned, V(dt_));
       const V marked = apply_marks(V::load(out + x), substep_root(V::load(lambdas + x), substeps),
                                    feed, pinned, V(max_field_value<T>));
-      settle(marked, V::Mask::not_negative(links_ + job.index + x), V(layer.negligible))
+      settle_by_sign(marked, signs_of(isa, links_ + band.index + x), V(layer.negligible))
           .store(out + x);
     }
   }
@@ -148,6 +184,7 @@ class FieldKernel {
   bool insulated_;
   T dt_;
   bool decays_ = false;
+  bool any_marks_ = false;
   std::array<Layer, Rule::layers> layers_{};
 };
 

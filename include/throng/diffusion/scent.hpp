@@ -51,7 +51,7 @@ class Scent : public detail::ScentScene {
       flooding_ = true;
       flood_.start(medium_);
     }
-    return resume(budget);
+    return resume(0, budget);
   }
 
   /// Plain steps of the diffusion equation.
@@ -60,7 +60,7 @@ class Scent : public detail::ScentScene {
       prepare(false);
       sweep_.owe(count);
     }
-    return resume(budget);
+    return resume(count, budget);
   }
 
   /// Whether budgeted work is unfinished.
@@ -216,11 +216,11 @@ class Scent : public detail::ScentScene {
     });
   }
 
-  Progress resume(Budget budget) {
+  Progress resume(int count, Budget budget) {
     Meter meter(budget);
     if (!flooding_) {
       const auto kernel_of = [&](std::size_t /*group*/) { return detail::ScentKernel(medium_); };
-      sweep_.advance(kernel_of, meter, budget.unlimited());
+      sweep_.advance(kernel_of, count, meter, budget.unlimited());
     } else if (flood_.advance(medium_, sweep_.back(0), sweep_.context().simd, meter)) {
       sweep_.swap_planes();
       sweep_.wake(0);

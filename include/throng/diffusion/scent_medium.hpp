@@ -7,8 +7,8 @@
 #include <tuple>
 #include <throng/core/line_buffer.hpp>
 #include <throng/core/simd.hpp>
+#include <throng/diffusion/band.hpp>
 #include <throng/diffusion/links.hpp>
-#include <throng/diffusion/wavefront.hpp>
 #include <throng/diffusion/wide.hpp>
 
 namespace throng::detail {
@@ -81,7 +81,7 @@ struct ScentMedium {
   }
 };
 
-/// Gives a line of scent one plain step. The medium's seeds must be in order of index.
+/// Gives a band of scent one plain step. The medium's seeds must be in order of index.
 class ScentKernel {
  public:
   static constexpr int substeps = 1;
@@ -91,47 +91,51 @@ class ScentKernel {
   [[nodiscard]] const std::int8_t* links() const { return medium_->links.first(); }
 
   template <class Isa>
-  THRONG_KERNEL void operator()(Isa isa, const LineJob<std::uint32_t>& job) const {
+  THRONG_KERNEL void operator()(Isa isa, const Band<std::uint32_t>& band) const {
     if (medium_->unusual_gains != 0) {
-      diffuse<false, true>(isa, job);
-    } else if (job.streams) {
-      diffuse<true, false>(isa, job);
+      diffuse<false, true>(isa, band);
+    } else if (band.streams) {
+      diffuse<true, false>(isa, band);
     } else {
-      diffuse<false, false>(isa, job);
+      diffuse<false, false>(isa, band);
     }
-    apply_seeds(job);
+    apply_seeds(band);
   }
 
  private:
   template <bool Streams, bool Uneven, class Isa>
-  THRONG_KERNEL void diffuse(Isa /*isa*/, const LineJob<std::uint32_t>& job) const {
+  THRONG_KERNEL void diffuse(Isa /*isa*/, Band<std::uint32_t> band) const {
     using U = simd::Pack<std::uint32_t, Isa>;
     using F = simd::Pack<float, Isa>;
-    const std::int8_t* line_links = links() + job.index;
-    const std::uint32_t* gains = &medium_->gains[job.index];
     const U usual_gain(medium_->usual_gain);
     const F diffusion(medium_->diffusion);
-    LineWindow<U> window(job.slices[1]);
-    for (std::size_t x = 0; x < job.count; x += U::size) {
-      window.move_to(job.slices[1] + x);
-      const U neighbors[4]{window.at(-1), window.at(1), U::load(job.slices[0] + x),
-                           U::load(job.slices[2] + x)};
-      const F count = F::load(line_links + x);
-      const U gain = Uneven ? U::load(gains + x) : usual_gain;
-      const U next = wide::update(window.at(0), neighbors, count, diffusion, gain);
-      job.put<Streams>(select(count >= 0.0F, next, U(0)), 0, x, line_links);
+    for (; band.lines > 0; band.advance<2>()) {
+      const std::int8_t* line_links = links() + band.index;
+      const std::uint32_t* gains = &medium_->gains[band.index];
+      LineWindow<U> window(band.slices[1]);
+      for (std::size_t x = 0; x < band.count; x += U::size) {
+        window.move_to(band.slices[1] + x);
+        const U neighbors[4]{window.at(-1), window.at(1), U::load(band.slices[0] + x),
+                             U::load(band.slices[2] + x)};
+        const F count = F::load(line_links + x);
+        const U gain = Uneven ? U::load(gains + x) : usual_gain;
+        const U next = wide::update(window.at(0), neighbors, count, diffusion, gain);
+        band.put<Streams>(select(count >= 0.0F, next, U(0)), 0, x, line_links);
+      }
     }
   }
 
-  void apply_seeds(const LineJob<std::uint32_t>& job) const {
+  void apply_seeds(Band<std::uint32_t> band) const {
     const auto& seeds = medium_->seeds;
-    auto seed = std::partition_point(seeds.begin(), seeds.end(),
-                                     [&](const ScentSeed& one) { return one.index < job.index; });
-    for (; seed != seeds.end() && seed->index < job.index + job.count; ++seed) {
-      std::uint32_t& value = job.out[seed->index - job.index];
-      const wide::Scale<std::uint32_t> scale((std::max)(value, seed->value));
-      value = seed->emitting ? scale.product(scale.real(value) + scale.real(seed->value), 0)
-                             : (std::max)(value, seed->value);
+    for (auto seed = seeds.begin(); band.lines > 0; band.advance<2>()) {
+      seed = std::partition_point(seed, seeds.end(),
+                                  [&](const ScentSeed& one) { return one.index < band.index; });
+      for (; seed != seeds.end() && seed->index < band.index + band.count; ++seed) {
+        std::uint32_t& value = band.out[seed->index - band.index];
+        const wide::Scale<std::uint32_t> scale((std::max)(value, seed->value));
+        value = seed->emitting ? scale.product(scale.real(value) + scale.real(seed->value), 0)
+                               : (std::max)(value, seed->value);
+      }
     }
   }
 

@@ -11,7 +11,13 @@
 #include <throng/diffusion/grid_layout.hpp>
 #include <throng/diffusion/wavefront.hpp>
 
-namespace throng::detail {
+namespace throng {
+
+/// A call that goes on with unfinished steps stops after about this many, unless it asks for more
+/// itself. So what a snapshot owes cannot make one call endless.
+inline constexpr int max_resumed_steps = 1 << 16;
+
+namespace detail {
 
 /// Holds a grid's values and steps them. Layers are updated in groups of `Layers`. A pass reads the
 /// front planes, writes the back ones several updates later, and ends by swapping the two.
@@ -27,10 +33,8 @@ class GridSweep {
 
   void reset(const GridLayout& layout, std::size_t layers) {
     layout_ = layout;
-    // A load waits for an earlier store whose address ends in the same 12 bits.
-    constexpr std::size_t page = 4096 / sizeof(T);
     pitch_ = layout.plane_size();
-    pitch_ += pitch_ < 4 * page ? 0 : (page + page / 2 - pitch_ % page) % page;
+    pitch_ = pitch_ * sizeof(T) < 16384 ? pitch_ : out_of_step<T>(pitch_);
     planes_.assign(lead + 2 * layers * pitch_, 0);
     activity_.assign(layers / Layers, TileActivity(layout, context_.memory));
     tasks_.reserve(activity_.size() * activity_[0].size());
@@ -61,10 +65,11 @@ class GridSweep {
   [[nodiscard]] std::int32_t owed() const { return owed_; }
   void owe(std::int32_t steps) { owed_ = steps; }
 
-  /// Works on the steps owed, and returns whether they are done. `kernel_of(group)` gives a line
-  /// kernel, which has the number of updates in a step as `substeps`: 1, 2 or 4.
-  bool advance(const auto& kernel_of, Meter& meter, bool unlimited) {
-    while (owed_ > 0) {
+  /// Works on the steps owed, for a call that asked for `asked`, and returns whether they are done.
+  /// `kernel_of(group)` gives a kernel, which has the updates in a step as `substeps`: 1, 2 or 4.
+  bool advance(const auto& kernel_of, int asked, Meter& meter, bool unlimited) {
+    const std::int32_t left_for_later = (std::max)(owed_ - (std::max)(asked, max_resumed_steps), 0);
+    while (owed_ > left_for_later) {
       if (pass_steps_ == 0) {
         plan(kernel_of, unlimited);
       }
@@ -86,7 +91,7 @@ class GridSweep {
       owed_ = tasks_.empty() ? 0 : owed_ - pass_steps_;
       pass_steps_ = 0;
     }
-    return true;
+    return owed_ == 0;
   }
 
  private:
@@ -118,9 +123,9 @@ class GridSweep {
     if (depth == 1) {
       return {max_grid_side / TileActivity::tile, 1, Dim == 2 ? 2 : 1};
     }
-    const int ring_bytes = (depth > 8 ? 384 : 128) * 1024;
-    const int bytes_a_tile = 2 * (depth + 1) * int{Layers * sizeof(T)} * TileActivity::tile;
-    return {(std::max)(ring_bytes / bytes_a_tile, 4), 1, (std::min)(depth, Wave::max_slice_tiles)};
+    const int ring_bytes = (Dim == 2 ? 384 : 128) * 1024;
+    const int bytes_a_tile = 2 * Wave::ring_slices * int{Layers * sizeof(T)} * TileActivity::tile;
+    return {(std::max)(ring_bytes / bytes_a_tile, 4), 1, Dim == 2 ? depth : 2};
   }
 
   /// Enough boxes for all workers. Under a budget they are small, and do not depend on the workers.
@@ -189,4 +194,5 @@ class GridSweep {
   std::int32_t pass_steps_ = 0;  ///< Of the pass under way, if there is one.
 };
 
-}  // namespace throng::detail
+}  // namespace detail
+}  // namespace throng

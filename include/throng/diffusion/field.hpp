@@ -145,12 +145,10 @@ class Field {
                    max_field_lambda};
     }
     auto& marks = layers_[static_cast<std::size_t>(layer)].marks;
-    for (int line = 0; line < expression.rows(); ++line) {
-      for (detail::GridSite site = start_of(line); site[0] < size_[0]; ++site[0]) {
-        detail::CellMark<T> mark = marks.at(layout().index(site));
-        mark.lambda = expression(line, site[0]);
-        marks.set(layout(), site, mark);
-      }
+    for (std::size_t line = 0; line < layout().lines(); ++line) {
+      marks.assign_lambdas(layout(), line + 1, [&](std::size_t x) {
+        return expression(static_cast<Eigen::Index>(line), static_cast<Eigen::Index>(x));
+      });
     }
     sweep_.wake(static_cast<std::size_t>(layer));
     return {};
@@ -288,9 +286,6 @@ class Field {
   [[nodiscard]] const detail::GridLayout& layout() const { return sweep_.layout(); }
   [[nodiscard]] std::size_t index(const Cell& cell) const {
     return layout().index(detail::to_site(cell));
-  }
-  [[nodiscard]] detail::GridSite start_of(int line) const {
-    return {0, line % layout().extent[1], line / layout().extent[1]};
   }
 
   template <class Map>

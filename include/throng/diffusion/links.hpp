@@ -86,26 +86,28 @@ class GridLinks {
 
   /// Gives every cell the wall `wall_at(site)`.
   void assign(const auto& wall_at) {
-    insulating_walls_ = 0;
     for_each_line([&](GridSite site) {
       std::int8_t* line = &counts_[layout_.index(site)];
       for (const int width = layout_.extent[0]; site[0] < width; ++site[0]) {
         line[site[0]] = static_cast<std::int8_t>(wall_at(site));
       }
-      insulating_walls_ += static_cast<std::size_t>(
-          std::count(line, line + layout_.width(), static_cast<std::int8_t>(Wall::insulate)));
     });
-    for_each_line([&](GridSite start) { recount_line(start); });
+    recount_all();
   }
 
   template <class Archive>
   void serialize(Archive& archive) {
     if constexpr (Archive::loading) {
-      assign([&](GridSite /*site*/) {
-        Wall kind{};
-        archive(kind);
-        return archive.require(is_valid(kind), "a wall is of no known kind") ? kind : Wall::none;
+      layout_.transfer(archive, counts_.data());
+      bool valid = true;
+      for_each_line([&](GridSite start) {
+        for (const std::int8_t kind : std::span(&counts_[layout_.index(start)], layout_.width())) {
+          valid &= is_valid(static_cast<Wall>(kind));
+        }
       });
+      if (archive.require(valid, "a wall is of no known kind")) {
+        recount_all();
+      }
     } else {
       std::array<Wall, 256> run{};
       for_each_line([&](GridSite start) {
@@ -151,41 +153,54 @@ class GridLinks {
     }
   }
 
-  void count_links(std::size_t index, const auto& cut_off) {
+  /// `more` is how far the second plane lies. Walls are too irregular to branch on.
+  static void count_links(std::int8_t* count, std::size_t more, const auto& cut_off) {
     std::array<int, 2> links{};
-    for_each_constant<S::size>([&](auto which) { links[which / 4] += cut_off(which) ? 0 : 1; });
-    counts_[index] = open(index) ? static_cast<std::int8_t>(links[0]) : counts_[index];
+    for_each_constant<S::size>([&](auto which) { links[which / 4] += int{!cut_off(which)}; });
+    const int on_wall = -int{*count < 0};
+    *count = static_cast<std::int8_t>((*count & on_wall) | (links[0] & ~on_wall));
     if constexpr (planes == 2) {
-      counts_[second_plane() + index] = static_cast<std::int8_t>(links[1]);
+      count[more] = static_cast<std::int8_t>(links[1]);
     }
   }
 
   void recount(GridSite site) {
-    count_links(layout_.index(site),
+    count_links(&counts_[layout_.index(site)], second_plane(),
                 [&](std::size_t which) { return neighbor(site, which).wall == Wall::insulate; });
   }
 
+  void recount_all() {
+    insulating_walls_ = 0;
+    for_each_line([&](GridSite start) {
+      const std::int8_t* line = &counts_[layout_.index(start)];
+      insulating_walls_ += static_cast<std::size_t>(
+          std::count(line, line + layout_.width(), static_cast<std::int8_t>(Wall::insulate)));
+      recount(start);
+      recount({layout_.extent[0] - 1, start[1], start[2]});
+      if (layout_.width() > 2) {
+        recount_between_ends({1, start[1], start[2]});
+      }
+      wrap_margins(start);
+    });
+  }
+
   /// Between a line's two ends, each neighbor is a fixed distance away or always past an edge.
-  THRONG_FLATTEN void recount_line(GridSite start) {
-    const int last = layout_.extent[0] - 1;
-    recount(start);
-    recount({last, start[1], start[2]});
-    if (last > 1) {
-      const GridSite second{1, start[1], start[2]};
-      std::array<Neighbor, S::size> around{};
-      std::array<const std::int8_t*, S::size> lines{};
-      for (std::size_t which = 0; which < S::size; ++which) {
-        around[which] = neighbor(second, which);
-        lines[which] = around[which].inside ? &counts_[layout_.index(around[which].site)] : nullptr;
-      }
-      for (std::size_t x = 0, at = layout_.index(second); x + 2 < layout_.width(); ++x) {
-        count_links(at + x, [&](std::size_t which) {
-          return (lines[which] != nullptr ? static_cast<Wall>(lines[which][x])
-                                          : around[which].wall) == Wall::insulate;
-        });
-      }
+  THRONG_FLATTEN void recount_between_ends(GridSite second) {
+    std::array<std::int8_t, S::size> past_edge{};
+    std::array<const std::int8_t*, S::size> lines{};
+    std::array<std::size_t, S::size> moves{};
+    for (std::size_t which = 0; which < S::size; ++which) {
+      const Neighbor next = neighbor(second, which);
+      past_edge[which] = static_cast<std::int8_t>(next.wall);
+      lines[which] = next.inside ? &counts_[layout_.index(next.site)] : &past_edge[which];
+      moves[which] = next.inside ? SIZE_MAX : 0;
     }
-    wrap_margins(start);
+    std::int8_t* const counts = &counts_[layout_.index(second)];
+    for (std::size_t x = 0, end = layout_.width() - 2, more = second_plane(); x < end; ++x) {
+      count_links(counts + x, more, [&](std::size_t which) {
+        return static_cast<Wall>(lines[which][x & moves[which]]) == Wall::insulate;
+      });
+    }
   }
 
   GridLayout layout_;

@@ -42,11 +42,7 @@ struct CellMarks {
     if (mark == at(index)) {
       return;
     }
-    if (lambda.empty()) {
-      lambda.assign(layout.plane_size(), 1);
-      feed.assign(layout.plane_size(), 0);
-      pinned.assign(layout.plane_size(), 0);
-    }
+    allocate(layout);
     const std::size_t line = layout.line(site[1], site[2]);
     in_line[line] += mark == CellMark<T>{} ? 0U : 1U;
     in_line[line] -= at(index) == CellMark<T>{} ? 0U : 1U;
@@ -58,6 +54,19 @@ struct CellMarks {
       layout.wrap_margins(feed.data(), line);
       layout.wrap_margins(pinned.data(), line);
     }
+  }
+
+  /// Gives each cell of a line the lambda `lambda_at(x)`.
+  void assign_lambdas(const GridLayout& layout, std::size_t line, const auto& lambda_at) {
+    allocate(layout);
+    const std::size_t first = layout.index(line, 0);
+    std::uint32_t marked = 0;
+    for (std::size_t x = 0, index = first; x < layout.width(); ++x, ++index) {
+      lambda[index] = lambda_at(x);
+      marked += at(index) == CellMark<T>{} ? 0U : 1U;
+    }
+    in_line[line] = marked;
+    layout.wrap_margins(lambda.data(), line);
   }
 
   /// Each line is stored as its number of marks, then the x and the mark of each.
@@ -82,6 +91,14 @@ struct CellMarks {
   }
 
  private:
+  void allocate(const GridLayout& layout) {
+    if (lambda.empty()) {
+      lambda.assign(layout.plane_size(), 1);
+      feed.assign(layout.plane_size(), 0);
+      pinned.assign(layout.plane_size(), 0);
+    }
+  }
+
   void load_one(auto& archive, const GridLayout& layout, std::size_t line) {
     std::int32_t x = 0;
     CellMark<T> mark;

@@ -1,4 +1,5 @@
 #include "pursuit/maps.hpp"
+#include <algorithm>
 #include <memory>
 #include <throng/diffusion/moving_ai.hpp>
 #include "common/app.hpp"
@@ -27,10 +28,18 @@ GridMap read_mask(const std::string& file, const std::string& path) {
   if (!pixels) {
     example::fail(path + ": " + stbi_failure_reason());
   }
-  const stbi_uc* gray_and_alpha = pixels.get();
+  const stbi_uc* first = pixels.get();
+  const stbi_uc* gray_and_alpha = first;
+  bool blank = true;
   for (std::uint8_t& wall : map.walls()) {
     wall = gray_and_alpha[0] < 128 && gray_and_alpha[1] >= 128 ? 1 : 0;
+    blank &= gray_and_alpha[0] == first[0] && gray_and_alpha[1] == first[1];
     gray_and_alpha += 2;
+  }
+  // Such as a mask of 0 and 1, or pale walls: there is a drawing, and none of it would count.
+  if (!blank && std::ranges::count(map.walls(), 1 - map.walls()[0]) == 0) {
+    example::fail(path + ": " + (map.walls()[0] != 0 ? "every" : "no") +
+                  " pixel is opaque and darker than middle gray: draw black walls on white");
   }
   return map;
 }
@@ -39,8 +48,9 @@ GridMap read_mask(const std::string& file, const std::string& path) {
 
 GridMap load_map(const std::string& path) {
   const std::string file = example::read_file(path);
-  return file.starts_with("\x89PNG") ? read_mask(file, path)
-                                     : example::must(throng::read_map(file), path);
+  return file.starts_with("\x89PNG")
+             ? read_mask(file, path)
+             : example::must(throng::read_map(file), path + " is no PNG, and as a .map file");
 }
 
 std::vector<Vec2i> largest_area(const GridMap& map) {

@@ -52,9 +52,8 @@ struct Tally {
 /// No player has a role, or knows where anyone is. Each team has two layers:
 /// - `run`: every cell emits a little and a ball much, and teammates absorb it. Climbing it takes
 ///   the nearest player to a ball, and the others to open space.
-/// - `kick`: the goals to attack are pinned, teammates amplify them and opponents block them. A
-/// ball
-///   is kicked to the best cell in range, which is often a free teammate further up.
+/// - `kick`: the goals to attack are pinned, teammates amplify them and opponents block them.
+///   A ball is kicked to the best cell in range, which is often a free teammate further up.
 class Game {
  public:
   static constexpr int width = 75;

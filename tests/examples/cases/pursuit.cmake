@@ -12,5 +12,6 @@ endforeach()
 set(inputs ${CMAKE_CURRENT_LIST_DIR}/../../diffusion/inputs)
 test_example(pursuit mask ARGS --map ${inputs}/mask.png --scen ${inputs}/mask.scen
   EXPECT "starts EQUAL 3" "reached EQUAL 2" "unreachable EQUAL 1" "length_ratio EQUAL 1")
+test_example(pursuit pale ARGS --map ${inputs}/pale.png REFUSES "no pixel is opaque and darker")
 test_example(pursuit ragged ARGS --map ${inputs}/ragged.map REFUSES "line 6: row 1 has 2 cells")
 test_example(pursuit other_map ARGS --scen ${inputs}/mask.scen REFUSES "for a map of 7 by 3")

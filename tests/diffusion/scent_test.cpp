@@ -73,6 +73,80 @@ TEST_CASE("ways over costly terrain are within 2% of the cheapest") {
   CHECK(sum / 5 <= 1.02);
 }
 
+TEST_CASE("ways over a patchwork of costs, and past a pursuer, are within 2% of the cheapest") {
+  const GridMap map = must(GridMap::create({49, 49}));
+  std::vector<double> costs(map.walls().size());
+  Random random(7);
+  double patchwork = 0;
+  for (std::uint64_t trial = 0; trial < 8; ++trial) {
+    const Vec2i goal(random.below(49), random.below(48) + 1);
+    Scent scent = test::scent_to(map, goal);
+    must(scent.add_cover({0, 0}));
+    scent.update();
+    CHECK(check_every_start(scent, goal) <= 1.02);
+    must(scent.set_cover({}));
+    for (const Vec2i& cell : test::open_cells(map)) {
+      const int patch = cell.y() / 8 * 7 + cell.x() / 8;
+      costs[map.index(cell)] = Random(trial, static_cast<std::uint64_t>(patch)).between(1, 3);
+      must(scent.set_cost(cell, costs[map.index(cell)]));
+    }
+    scent.update();
+    must(scent.restore(scent.save()));
+    patchwork += check_every_start(scent, goal, costs) / 8;
+  }
+  CHECK(patchwork <= 1.02);
+}
+
+/// The cells around the rim of a map, in order, with a wall everywhere else.
+std::vector<Vec2i> lay_ring(GridMap& map) {
+  std::ranges::fill(map.walls(), std::uint8_t{1});
+  std::vector<Vec2i> ring;
+  Vec2i at(0, 0);
+  for (const Vec2i& way : {Vec2i(1, 0), Vec2i(0, 1), Vec2i(-1, 0), Vec2i(0, -1)}) {
+    for (; detail::in_grid(Vec2i(at + way), map.size()); at += way) {
+      must(map.set_wall(at, false));
+      ring.push_back(at);
+    }
+  }
+  return ring;
+}
+
+TEST_CASE("around a ring of corridor, each cell's distance is the cost of its best way") {
+  GridMap map = must(GridMap::create({250, 70}));
+  const std::vector<Vec2i> ring = lay_ring(map);
+  Random random(8);
+  for (int trial = 0; trial < 24; ++trial) {
+    auto scent = must(Scent::create(map, {.diffusion = trial % 4 == 3 ? 0.2 : 0.25}));
+    std::vector<double> costs(ring.size(), 1);
+    for (std::size_t at = 0; trial % 3 != 0 && at < ring.size(); ++at) {
+      costs[at] = trial % 3 == 1 ? random.between(1, 4) : random.chance(0.02) ? 200 : 1.5;
+      must(scent.set_cost(ring[at], costs[at]));
+    }
+    std::vector<double> least(ring.size(), 1e9);
+    for (int goal = 0; goal <= trial % 2; ++goal) {
+      const std::size_t from = random.below(ring.size());
+      must(scent.add_goal({.cell = ring[from], .strength = -90.0 * goal}));
+      for (const std::size_t way : {std::size_t{1}, ring.size() - 1}) {
+        double cost = 90.0 * goal;
+        for (std::size_t k = 0, at = from; k < ring.size(); ++k) {
+          least[at] = std::min(least[at], cost);
+          at = (at + way) % ring.size();
+          cost += costs[at];
+        }
+      }
+    }
+    Scent sliced = scent;
+    scent.update();
+    while (!sliced.update(Budget::units(7)).done) {
+    }
+    REQUIRE(sliced.state_hash() == scent.state_hash());
+    for (std::size_t at = 0; at < ring.size(); ++at) {
+      // Where two fronts meet, their scents add up.
+      REQUIRE(std::abs(scent.distance(ring[at]) - least[at]) < 0.7 + least[at] / 500);
+    }
+  }
+}
+
 /// One corridor that runs through every other row.
 GridMap winding_map(int width, int height) {
   GridMap map = must(GridMap::create({width, height}));
@@ -263,6 +337,7 @@ TEST_CASE("bad options and edits of a scent are named errors that change nothing
   CHECK(test::fails_with(scent.add_goal({.cell = {1, 0}}), "cell (1, 0) is a wall"));
   CHECK(test::fails_with(scent.add_goal({.cell = {0, 0}, .strength = NAN}), "strength"));
   CHECK(test::fails_with(scent.set_lambda({0, 0}, 0), "lambda"));
+  CHECK(scent.max_cost() == 267);
   CHECK(test::fails_with(scent.set_cost({0, 0}, 268), "from 0 to 267"));
   CHECK(test::fails_with(scent.set_cover(std::array{Vec2i(0, 0), Vec2i(0, 1)}), "outside"));
   CHECK(test::fails_with(scent.climb({-1, 0}), "outside"));
@@ -332,6 +407,25 @@ TEST_CASE("climbers keep the old scent until a budgeted flood is done") {
   CHECK(calls >= 9);
   CHECK(scent.climb({50, 50})->to.x() == 51);
   CHECK(scent.update().units == 0);
+}
+
+TEST_CASE("one call takes a bounded share of the steps that a scent's snapshot owes") {
+  Scent scent = test::scent_to(test::map_of({"..."}), {0, 0});
+  scent.clear_goals();
+  REQUIRE(!scent.step(INT32_MAX, Budget::units(1)).done);
+  must(scent.restore(scent.save()));
+  const Progress progress = scent.update();
+  CHECK(!progress.done);
+  CHECK(progress.units <= max_resumed_steps);
+}
+
+TEST_CASE("a map can be drawn as rows of letters") {
+  const GridMap map = must(GridMap::from_rows({"S.#", "@ G"}));
+  CHECK(map.size() == Vec2i(3, 2));
+  CHECK(std::ranges::equal(map.walls(), std::array{0, 0, 1, 1, 1, 0}));
+  CHECK(must(GridMap::from_rows({"a b"}, " ")).open({1, 0}));
+  CHECK(test::fails_with(GridMap::from_rows({"...", ".."}), "row 1 has 2 cells, and row 0 has 3"));
+  CHECK(test::fails_with(GridMap::from_rows({}), "side must be from 1"));
 }
 
 TEST_CASE("a scent takes its memory from its resource, and a steady tick takes none") {

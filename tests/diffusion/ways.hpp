@@ -15,12 +15,7 @@ using throng::GridMap;
 using throng::Vec2i;
 
 inline GridMap map_of(const std::vector<std::string>& rows) {
-  std::string text = "height " + std::to_string(rows.size()) + "\nwidth " +
-                     std::to_string(rows[0].size()) + "\nmap\n";
-  for (const std::string& row : rows) {
-    text += row + '\n';
-  }
-  return must(throng::read_map(text));
+  return must(GridMap::from_rows(rows));
 }
 
 /// Scattered blocks of up to `block` cells on a side.

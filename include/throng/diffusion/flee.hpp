@@ -17,7 +17,9 @@ struct FleeOptions {
 /// Replaces the goals and the cover of `refuge`, so that after its next `update` it leads away from
 /// the goals of `threat`, and around them out of dead ends. Where no threat can come, it has no
 /// scent.
-inline Result<> flee(Scent& refuge, const Scent& threat, const FleeOptions& options = {}) {
+template <class Map>
+Result<> flee(BasicScent<Map>& refuge, const BasicScent<Map>& threat,
+              const FleeOptions& options = {}) {
   THRONG_TRY(detail::require_between(options.daring, 1, 10, "daring"));
   THRONG_TRY(detail::require_between(options.berth, 0, max_grid_side, "berth"));
   const Vec2i size = threat.map().size();

@@ -1,15 +1,36 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
+#include <iterator>
 #include <memory_resource>
 #include <span>
+#include <string_view>
 #include <throng/core/line_buffer.hpp>
 #include <throng/core/result.hpp>
 #include <throng/core/vec.hpp>
 #include <throng/diffusion/grid_layout.hpp>
 
 namespace throng {
+namespace detail {
+
+/// True of every letter but the given ones.
+class OtherLetters {
+ public:
+  explicit OtherLetters(std::string_view letters) {
+    for (const char letter : letters) {
+      given_[static_cast<unsigned char>(letter)] = true;
+    }
+  }
+  bool operator()(char letter) const { return !given_[static_cast<unsigned char>(letter)]; }
+
+ private:
+  bool given_[256]{};
+};
+
+}  // namespace detail
 
 /// Which cells of a rectangle are walls. Cell (0, 0) is at the top left.
 class GridMap {
@@ -19,6 +40,33 @@ class GridMap {
       const Vec2i& size, std::pmr::memory_resource* memory = std::pmr::get_default_resource()) {
     THRONG_TRY(detail::GridLayout::validate(detail::to_site(size, 1)));
     return GridMap(size, memory);
+  }
+
+  /// A map from a picture, with one byte for each cell. Letters that are not in `open` are walls.
+  template <class Rows = std::initializer_list<std::string_view>>
+    requires requires(const Rows& rows) {
+      std::string_view(*std::begin(rows));
+      std::size(rows);
+    }
+  static Result<GridMap> from_rows(
+      const Rows& rows, std::string_view open = ".GS",
+      std::pmr::memory_resource* memory = std::pmr::get_default_resource()) {
+    const auto side = [](std::size_t count) {
+      return static_cast<int>((std::min)(count, std::size_t{INT32_MAX}));
+    };
+    const std::size_t width = std::size(rows) == 0 ? 0 : std::string_view(*std::begin(rows)).size();
+    Result<GridMap> map = create({side(width), side(std::size(rows))}, memory);
+    THRONG_TRY(map);
+    const detail::OtherLetters wall(open);
+    int y = 0;
+    for (const std::string_view row : rows) {
+      if (row.size() != width) {
+        return Error{ErrorCode::invalid_argument, "row ", y, " has ", row.size(),
+                     " cells, and row 0 has ",    width};
+      }
+      std::transform(row.begin(), row.end(), &map->walls_[map->index({0, y++})], wall);
+    }
+    return map;
   }
 
   [[nodiscard]] const Vec2i& size() const { return size_; }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
@@ -89,13 +90,15 @@ inline Result<Vec2i> read_header(Lines& lines) {
 
 /// Checks the rows, and gives each to `use`.
 inline Result<> read_rows(Lines lines, const Vec2i& size, const auto& use) {
+  const OtherLetters unknown(".GS@OTW");
   for (int y = 0; y < size.y(); ++y) {
     const auto row = next_line(lines);
     if (!row) {
       return Error{ErrorCode::malformed, "the map ends after ", y, " of its ", size.y(), " rows"};
     }
-    if (const std::size_t odd = row->find_first_not_of(".GS@OTW"); odd != std::string_view::npos) {
-      return malformed(lines, "cell ", odd, " of row ", y, " is none of . G S @ O T W");
+    if (const auto odd = std::find_if(row->begin(), row->end(), unknown); odd != row->end()) {
+      return malformed(lines, "cell ", odd - row->begin(), " of row ", y,
+                       " is none of . G S @ O T W");
     }
     if (row->size() != static_cast<std::size_t>(size.x())) {
       return malformed(lines, "row ", y, " has ", row->size(), " cells, but the width is ",
@@ -151,9 +154,9 @@ inline Result<Scenario> read_scenario(std::string_view rest, const Vec2i& map_si
 
 /// Reads the text of a `.map` file. Letters that are not in `open` are walls: by default `@`, `O`,
 /// trees (`T`) and water (`W`). For boats, pass "W".
-inline Result<GridMap> read_map(
-    std::string_view text, std::string_view open = ".GS",
-    std::pmr::memory_resource* memory = std::pmr::get_default_resource()) {
+template <std::convertible_to<std::string_view> Text>
+Result<GridMap> read_map(const Text& text, std::string_view open = ".GS",
+                         std::pmr::memory_resource* memory = std::pmr::get_default_resource()) {
   using namespace detail::moving_ai;
   auto lines = detail::Lines::open(text);
   THRONG_TRY(lines);
@@ -163,16 +166,17 @@ inline Result<GridMap> read_map(
   // First without keeping them, so that a false header takes no memory.
   THRONG_TRY(read_rows(*lines, *size, [](int, std::string_view) {}));
   GridMap map = GridMap::create(*size, memory).value();
+  const detail::OtherLetters wall(open);
   THRONG_TRY(read_rows(*lines, *size, [&](int y, std::string_view row) {
-    std::transform(row.begin(), row.end(), &map.walls()[map.index({0, y})],
-                   [&](char letter) { return open.find(letter) == std::string_view::npos; });
+    std::transform(row.begin(), row.end(), &map.walls()[map.index({0, y})], wall);
   }));
   return map;
 }
 
 /// Reads the text of a `.scen` file that was made for a map of this size.
-inline Result<std::pmr::vector<Scenario>> read_scenarios(
-    std::string_view text, const Vec2i& map_size,
+template <std::convertible_to<std::string_view> Text>
+Result<std::pmr::vector<Scenario>> read_scenarios(
+    const Text& text, const Vec2i& map_size,
     std::pmr::memory_resource* memory = std::pmr::get_default_resource()) {
   using namespace detail::moving_ai;
   auto lines = detail::Lines::open(text);

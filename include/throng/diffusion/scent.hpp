@@ -20,19 +20,30 @@
 #include <throng/diffusion/sweep.hpp>
 
 namespace throng {
+namespace detail {
+struct ScentAccess;
+}
 
 /// Diffusion for finding the way: any number of agents climb it to the goals, from any distance.
-/// Its edits are in `ScentScene`. Calls that are const may run on many threads at once.
-class Scent : public detail::ScentScene {
+/// Its edits are in `ScentScene`. Use it as `Scent`, which is compiled only where it is used.
+/// Calls that are const may run on many threads at once.
+template <std::same_as<GridMap> Map>
+class BasicScent : public detail::ScentScene<Map> {
+  using Scene = detail::ScentScene<Map>;
+
  public:
+  using Scene::flood_due;
+  using Scene::map;
+  using Scene::options;
+
   /// Copies the map.
-  static Result<Scent> create(const GridMap& map, const ScentOptions& options = {},
-                              const Context& context = {}) {
+  static Result<BasicScent> create(const Map& map, const ScentOptions& options = {},
+                                   const Context& context = {}) {
     THRONG_TRY(detail::validate(options));
-    GridMap copy = GridMap::create(map.size(), context.memory).value();
+    Map copy = Map::create(map.size(), context.memory).value();
     std::transform(map.walls().begin(), map.walls().end(), copy.walls().begin(),
                    [](std::uint8_t wall) { return wall != 0; });
-    return Scent(std::move(copy), options, context);
+    return BasicScent(std::move(copy), options, context);
   }
 
   // If the budget of one of the next three runs out, readers keep the last complete scent, and any
@@ -41,7 +52,7 @@ class Scent : public detail::ScentScene {
   /// Call this once in each tick. It floods if that is due, takes a plain step if goals have only
   /// walked since the last flood, and otherwise does nothing.
   Progress update(Budget budget = {}) {
-    return flood_due() ? flood(budget) : step(drifting() ? 1 : 0, budget);
+    return flood_due() ? flood(budget) : step(this->drifting() ? 1 : 0, budget);
   }
 
   /// Lays the scent anew over the whole map.
@@ -140,7 +151,7 @@ class Scent : public detail::ScentScene {
 
   /// After a flood, about the cost of the way to the best goal, less its strength; or infinity.
   [[nodiscard]] double distance(const Vec2i& cell) const {
-    return 0 - level(cell) / halvings_per_cell();
+    return 0 - level(cell) / this->halvings_per_cell();
   }
 
   [[nodiscard]] Snapshot save(
@@ -150,7 +161,7 @@ class Scent : public detail::ScentScene {
   [[nodiscard]] std::uint64_t state_hash() const { return hash_state(format, *this); }
 
   Result<> restore(std::span<const std::byte> bytes) {
-    Scent loaded(GridMap::create({1, 1}, sweep_.context().memory).value(), {}, sweep_.context());
+    BasicScent loaded(Map::create({1, 1}, sweep_.context().memory).value(), {}, sweep_.context());
     THRONG_TRY(load_snapshot(format, bytes, loaded));
     *this = std::move(loaded);
     return {};
@@ -168,7 +179,7 @@ class Scent : public detail::ScentScene {
       }
     }
     archive(flooding_);
-    transfer(archive);
+    this->transfer(archive);
     medium_.layout.transfer(archive, sweep_.front(0));
     if (flooding_ || owed != 0) {
       archive(medium_);
@@ -182,10 +193,12 @@ class Scent : public detail::ScentScene {
   }
 
  private:
+  friend detail::ScentAccess;
+  using Medium = detail::ScentMedium<detail::GridLinks<Square4>>;
   static constexpr SnapshotFormat format{.kind = "scent", .version = 1};
 
-  Scent(GridMap own_map, const ScentOptions& settings, const Context& context)
-      : ScentScene(std::move(own_map), settings, context.memory),
+  BasicScent(Map own_map, const ScentOptions& settings, const Context& context)
+      : Scene(std::move(own_map), settings, context.memory),
         medium_(context.memory),
         sweep_(context),
         flood_(context.memory) {
@@ -200,13 +213,13 @@ class Scent : public detail::ScentScene {
     if (archive.require(valid, "its size or options are out of range") &&
         archive.admit(static_cast<std::uint64_t>(size.prod()), 9) != 0) {
       const Context context = sweep_.context();
-      *this = Scent(GridMap::create(size, context.memory).value(), settings, context);
+      *this = BasicScent(Map::create(size, context.memory).value(), settings, context);
     }
     return archive.ok();
   }
 
   void prepare(bool for_flood) {
-    freeze(medium_, for_flood, [&](detail::GridSite site) {
+    this->freeze(medium_, for_flood, [&](detail::GridSite site) {
       if (!for_flood) {
         const std::size_t index = medium_.layout.index(site);
         std::uint32_t& value = sweep_.front(0)[index];
@@ -231,7 +244,7 @@ class Scent : public detail::ScentScene {
 
   void note(bool stuck) {
     if (stuck && !flooding_) {
-      request_flood();
+      this->request_flood();
     }
   }
 
@@ -243,12 +256,12 @@ class Scent : public detail::ScentScene {
   struct Ground {
     const std::uint32_t* origin;
     std::ptrdiff_t stride;
-    bool plain;  ///< The scent knows every wall, and nothing is covered.
+    bool plain;  ///< The scent knows every wall, and there is no cover or terrain.
   };
 
   [[nodiscard]] Ground ground() const {
     return {place({0, 0}), static_cast<std::ptrdiff_t>(medium_.layout.stride),
-            !flood_due() && !busy() && !has_cover()};
+            !flood_due() && !busy() && !this->has_cover() && !this->has_terrain()};
   }
 
   /// `best_move<true>`, with its commonest case in line.
@@ -286,8 +299,8 @@ class Scent : public detail::ScentScene {
       around.invert();
       here = here < detail::wide::faintest ? here : Surroundings::inverse(here);
     }
-    const std::int64_t base = Up && has_cover() ? uncovered(from, here, around) : here;
-    const std::size_t best = around.steepest(here, base);
+    const std::int64_t base = Up && this->has_cover() ? uncovered(from, here, around) : here;
+    const std::size_t best = Up ? steepest(around, from, here, base) : around.steepest(here, base);
     if (best == Surroundings::nowhere) {
       return {from, why_no_move(from, here)};
     }
@@ -295,17 +308,27 @@ class Scent : public detail::ScentScene {
     return {{from.x() + offset.x, from.y() + offset.y}, Climb::moving};
   }
 
+  [[nodiscard]] std::size_t steepest(const detail::Surroundings& around, const Vec2i& from,
+                                     std::uint32_t here, std::int64_t base) const {
+    if (!this->has_terrain()) {
+      return around.steepest(here, base);
+    }
+    return around.steepest(here, base, [&](StencilOffset offset) {
+      return this->toll_of({from.x() + offset.x, from.y() + offset.y});
+    });
+  }
+
   /// The least that a cell would hold with nobody on it. From its own dark cell, a pursuer would
   /// find every diagonal less steep.
   [[nodiscard]] std::int64_t uncovered(const Vec2i& cell, std::int64_t value,
                                        const detail::Surroundings& around) const {
     const std::int64_t greatest = detail::wide::greatest_of_four(around.values.data());
-    return (std::max)(value,
-                      greatest + gain_of(cell) + detail::wide::to_factor(options().diffusion));
+    return (std::max)(
+        value, greatest + this->gain_of(cell) + detail::wide::to_factor(options().diffusion));
   }
 
   [[nodiscard]] Climb why_no_move(const Vec2i& cell, std::int64_t value) const {
-    if (has_goal(cell)) {
+    if (this->has_goal(cell)) {
       return Climb::arrived;
     }
     if (value > detail::wide::faintest || flood_due() || flooding_) {
@@ -314,10 +337,29 @@ class Scent : public detail::ScentScene {
     return value == detail::wide::faintest ? Climb::too_far : Climb::unreachable;
   }
 
-  detail::ScentMedium medium_;
+  Medium medium_;
   detail::GridSweep<std::uint32_t, 2, 1> sweep_;
-  detail::ScentFlood flood_;
+  detail::ScentFlood<Medium> flood_;
   bool flooding_ = false;
 };
 
+using Scent = BasicScent<GridMap>;
+
+namespace detail {
+
+/// For those who keep copies of a flood, and climb them later.
+struct ScentAccess {
+  /// The wide numbers that climbers read.
+  static std::span<const std::uint32_t> row(const auto& scent, int y) {
+    return {scent.place({0, y}), scent.medium_.layout.width()};
+  }
+
+  /// `Surroundings::steepest` from a cell, over the scent's terrain.
+  static std::size_t steepest(const auto& scent, const Surroundings& around, const Vec2i& cell,
+                              std::uint32_t here) {
+    return scent.steepest(around, cell, here, here);
+  }
+};
+
+}  // namespace detail
 }  // namespace throng

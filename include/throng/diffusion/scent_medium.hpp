@@ -8,7 +8,6 @@
 #include <throng/core/line_buffer.hpp>
 #include <throng/core/simd.hpp>
 #include <throng/diffusion/band.hpp>
-#include <throng/diffusion/links.hpp>
 #include <throng/diffusion/wide.hpp>
 
 namespace throng::detail {
@@ -23,13 +22,14 @@ struct ScentSeed {
 };
 
 /// What a flood or a run of steps reads. It changes only between them.
+template <class Links>
 struct ScentMedium {
   /// Bounds on lambda times decay. At 1 or more, a cell could outshine all its neighbors.
   static constexpr std::int32_t least_gain = wide::to_factor(0x1p-940);
   static constexpr std::int32_t most_gain = wide::to_factor(0.95);
 
   GridLayout layout;
-  GridLinks<Square4> links;
+  Links links;
   LineBuffer<std::uint32_t> gains;  ///< A plane of wide factors.
   LineBuffer<ScentSeed> seeds;
   float diffusion = 0;
@@ -82,11 +82,12 @@ struct ScentMedium {
 };
 
 /// Gives a band of scent one plain step. The medium's seeds must be in order of index.
+template <class Medium>
 class ScentKernel {
  public:
   static constexpr int substeps = 1;
 
-  explicit ScentKernel(const ScentMedium& medium) : medium_(&medium) {}
+  explicit ScentKernel(const Medium& medium) : medium_(&medium) {}
 
   [[nodiscard]] const std::int8_t* links() const { return medium_->links.first(); }
 
@@ -139,7 +140,7 @@ class ScentKernel {
     }
   }
 
-  const ScentMedium* medium_;
+  const Medium* medium_;
 };
 
 }  // namespace throng::detail

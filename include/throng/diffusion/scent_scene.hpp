@@ -12,7 +12,7 @@
 #include <throng/core/line_buffer.hpp>
 #include <throng/core/math.hpp>
 #include <throng/core/result.hpp>
-#include <throng/diffusion/grid_map.hpp>
+#include <throng/diffusion/links.hpp>
 #include <throng/diffusion/scent_medium.hpp>
 #include <throng/diffusion/scent_options.hpp>
 
@@ -20,10 +20,13 @@ namespace throng::detail {
 
 /// The part of a `Scent` that the host edits: walls, terrain, cover and goals. An edit shows here
 /// at once, and in the scent after the next flood or step that starts.
+template <class Map>
 class ScentScene {
  public:
-  [[nodiscard]] const GridMap& map() const { return map_; }
+  [[nodiscard]] const Map& map() const { return map_; }
   [[nodiscard]] const ScentOptions& options() const { return options_; }
+  /// How many times scent halves in each cell of a plain corridor.
+  [[nodiscard]] double halvings_per_cell() const { return halvings_; }
 
   Result<ScentGoalId> add_goal(const ScentGoal& goal) {
     THRONG_TRY(validate(goal));
@@ -95,17 +98,21 @@ class ScentScene {
     THRONG_TRY(require_in_grid(cell, map_.size()));
     THRONG_TRY(require_between(lambda, least_lambda, max_field_lambda, "a scent's lambda"));
     const std::int32_t factor = wide::to_factor(lambda);
-    if (std::exchange(lambdas_[map_.index(cell)], factor) != factor) {
+    if (const std::int32_t old = std::exchange(lambdas_[map_.index(cell)], factor); old != factor) {
+      terrain_cells_ += (factor != 0 ? 1 : 0) - (old != 0 ? 1 : 0);
       touch(cell);
     }
     return {};
   }
 
-  /// Sets the lambda that makes the cell as long as `cost` plain cells: up to 267 by default.
+  /// Sets the lambda that makes the cell as long as `cost` plain cells.
   Result<> set_cost(const Vec2i& cell, double cost) {
-    THRONG_TRY(require_between(cost, 0, std::floor(1 + 799 / halvings_per_cell()), "a cost"));
+    THRONG_TRY(require_between(cost, 0, max_cost(), "a cost"));
     return set_lambda(cell, math::exp((1 - cost) * halvings_per_cell() * std::numbers::ln2));
   }
+
+  /// The most that `set_cost` takes: 267 with the default options.
+  [[nodiscard]] double max_cost() const { return std::floor(1 + 799 / halvings_per_cell()); }
 
   /// Says where agents stand, in place of the last call. Their cells get a further lambda.
   Result<> set_cover(std::span<const Vec2i> cells, double lambda = cover::hiding) {
@@ -138,7 +145,7 @@ class ScentScene {
   [[nodiscard]] bool flood_due() const { return flood_due_; }
 
  protected:
-  ScentScene(GridMap map, const ScentOptions& options, std::pmr::memory_resource* memory)
+  ScentScene(Map map, const ScentOptions& options, std::pmr::memory_resource* memory)
       : map_(std::move(map)),
         options_(options),
         lambdas_(map_.walls().size(), 0, memory),
@@ -150,10 +157,9 @@ class ScentScene {
     touched_.reserve(most_touched());
   }
 
-  /// How many times scent halves in each cell of a corridor.
-  [[nodiscard]] double halvings_per_cell() const { return halvings_; }
   [[nodiscard]] bool drifting() const { return drifting_; }
   [[nodiscard]] bool has_cover() const { return !cover_.empty(); }
+  [[nodiscard]] bool has_terrain() const { return terrain_cells_ != 0; }
   [[nodiscard]] bool has_goal(const Vec2i& cell) const {
     return map_.open(cell) && goals_in_[map_.index(cell)] != 0;
   }
@@ -163,9 +169,15 @@ class ScentScene {
     return wide::to_factor((std::min)(gain, 0.95) * further_lambda);
   }
 
+  /// About what the scent's logarithm falls by in a cell that nobody covers, as a wide factor.
+  [[nodiscard]] std::int32_t toll_of(const Vec2i& cell) const {
+    const std::int32_t gain = lambdas_[map_.index(cell)] + wide::to_factor(options_.decay);
+    return -(std::min)(gain, wide::to_factor(0.95)) - wide::to_factor(options_.diffusion);
+  }
+
   /// Brings the medium up to date for a flood or for steps. Calls `changed(site)` for each cell
   /// that may now be updated differently.
-  void freeze(ScentMedium& medium, bool for_flood, const auto& changed) {
+  void freeze(auto& medium, bool for_flood, const auto& changed) {
     freeze_ground(medium, changed);
     for (const Vec2i& cell : cover_) {
       medium.set_gain(medium.layout.index(to_site(cell)), gain_of(cell, cover_lambda_));
@@ -239,7 +251,7 @@ class ScentScene {
     }
   }
 
-  void freeze_ground(ScentMedium& medium, const auto& changed) {
+  void freeze_ground(auto& medium, const auto& changed) {
     const auto wall_at = [&](GridSite site) {
       return map_.open({site[0], site[2]}) ? Wall::none : Wall::insulate;
     };
@@ -272,6 +284,7 @@ class ScentScene {
     for (const std::int32_t lambda : lambdas_) {
       valid &=
           lambda >= wide::to_factor(least_lambda) && lambda <= wide::to_factor(max_field_lambda);
+      terrain_cells_ += lambda != 0 ? 1 : 0;
     }
     for (const Vec2i& cell : cover_) {
       valid &= in_grid(cell, map_.size());
@@ -285,10 +298,11 @@ class ScentScene {
     return valid;
   }
 
-  GridMap map_;
+  Map map_;
   ScentOptions options_;
   double halvings_ = -math::log(options_.diffusion * options_.decay) * std::numbers::log2e;
   LineBuffer<std::int32_t> lambdas_;  ///< Wide factors, indexed as the map is.
+  std::int32_t terrain_cells_ = 0;    ///< Those whose lambda is not 1.
   LineBuffer<std::uint32_t> goals_in_;
   LineBuffer<Vec2i> cover_;
   double cover_lambda_ = cover::hiding;

@@ -35,6 +35,38 @@ struct Surroundings {
   /// Of the neighbors above `here`, the one whose logarithm rises most from `base` for each unit of
   /// length. A diagonal needs scent on both of its sides, so it cuts no corner.
   [[nodiscard]] std::size_t steepest(std::uint32_t here, std::int64_t base) const {
+    return choose(here, [base](Way straight, Way diagonal) {
+      return (diagonal.value - base) * side > (straight.value - base) * slant;
+    });
+  }
+
+  /// The same for each unit of cost. `toll(offset)` is what the logarithm falls by in a cell. A
+  /// move pays half the toll of each of its two cells.
+  [[nodiscard]] std::size_t steepest(std::uint32_t here, std::int64_t base,
+                                     const auto& toll) const {
+    return choose(here, [&](Way straight, Way diagonal) {
+      const std::int64_t own = toll(StencilOffset{});
+      const std::int64_t across = toll(offsets[straight.which]);
+      const std::int64_t beyond = toll(offsets[diagonal.which]);
+      // A cell's scent has paid all of its own toll, and its center only half.
+      return straight.value <= here ||
+             (2 * (diagonal.value - base) + beyond - own) * side * (own + across) >
+                 (2 * (straight.value - base) + across - own) * slant * (own + beyond);
+    });
+  }
+
+ private:
+  /// The lengths of two moves, as 1 is to the square root of 2.
+  static constexpr std::int64_t side = 128;
+  static constexpr std::int64_t slant = 181;
+
+  struct Way {
+    std::int64_t value;
+    std::size_t which;
+  };
+
+  /// The highest straight neighbor, or the highest diagonal one if `slanted` prefers it.
+  [[nodiscard]] std::size_t choose(std::uint32_t here, const auto& slanted) const {
     // With the direction in the low bits, a maximum finds it without a branch.
     std::array<std::int64_t, 8> key{};
     for_each_constant<8>([&](auto which) {
@@ -49,11 +81,12 @@ struct Surroundings {
     const std::int64_t diagonal =
         (std::max)((std::max)(key[4], key[5]), (std::max)(key[6], key[7]));
     const std::int64_t level = (std::max)(here, wide::faintest - 1);
-    // 181 / 128 is the square root of 2.
-    const bool slanted =
-        (diagonal >> 3) > level && ((diagonal >> 3) - base) * 128 > ((straight >> 3) - base) * 181;
-    const std::int64_t best = slanted ? diagonal : straight;
-    return (best >> 3) > level ? static_cast<std::size_t>(7 - (best & 7)) : nowhere;
+    const auto way = [](std::int64_t of) {
+      return Way{of >> 3, static_cast<std::size_t>(7 - (of & 7))};
+    };
+    const bool diagonally = way(diagonal).value > level && slanted(way(straight), way(diagonal));
+    const Way best = way(diagonally ? diagonal : straight);
+    return best.value > level ? best.which : nowhere;
   }
 };
 

@@ -279,6 +279,7 @@ class Field {
     }
     for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
       valid &= detail::validate(layers_[layer].options).ok();
+      publish(sweep_.front(layer), layer);  // whatever the bytes say, walls hold zero
     }
     return valid;
   }
@@ -412,6 +413,7 @@ struct FieldAccess {
   static const GridLayout& layout(const auto& field) { return field.layout(); }
   static const auto& links(const auto& field) { return field.links_; }
   static const auto& layers(const auto& field) { return field.layers_; }
+  static Result<> require_layer(const auto& field, int layer) { return field.require_layer(layer); }
   static auto& sweep(auto& field) { return field.sweep_; }
   static const auto* plane(const auto& field, int layer) {
     return field.sweep_.front(static_cast<std::size_t>(layer));

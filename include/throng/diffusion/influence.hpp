@@ -159,16 +159,16 @@ THRONG_FLATTEN Result<Vec<int, S::dim>> uphill(const Field<T, S, Rule>& field,
   };
   detail::GridSite best = start;
   T steepest = 0;
-  for (const StencilOffset move :
-       std::conditional_t<square, Square8, S>::offsets(start[2] % 2 != 0)) {
+  const auto moves = std::conditional_t<square, Square8, S>::offsets(start[2] % 2 != 0);
+  THRONG_UNROLL
+  for (const StencilOffset move : moves) {
     const auto next = toward(detail::to_site<S::dim>(move));
     const bool diagonal = square && move.x != 0 && move.y != 0;
     if (next.wall != Wall::none || (diagonal && (toward({move.x, 0, 0}).wall != Wall::none ||
                                                  toward({0, 0, move.y}).wall != Wall::none))) {
       continue;
     }
-    const std::size_t index = detail::FieldAccess::layout(field).index(next.site);
-    const T rise = detail::FieldAccess::plane(field, layer)[index] - *own;
+    const T rise = detail::FieldAccess::plane(field, layer)[next.index] - *own;
     if (const T slope = diagonal ? rise / std::numbers::sqrt2_v<T> : rise; slope > steepest) {
       best = next.site;
       steepest = slope;

@@ -23,18 +23,20 @@ namespace detail {
 
 constexpr bool is_valid(Wall wall) { return wall >= Wall::absorb && wall <= Wall::none; }
 
+/// The place that any site stands for.
+struct GridSpot {
+  std::size_t index;  ///< In a plane. Past an edge it is 0, where a plane holds zero.
+  GridSite site;
+  Wall wall;  ///< Past an edge, the kind of wall that the edge acts as.
+
+  [[nodiscard]] bool inside() const { return index != 0; }
+};
+
 /// Walls and edges, reduced to what a kernel needs: how many of its neighbors each open cell
 /// exchanges with. A wall has its negative `Wall` value in place of a count.
 template <Stencil S>
 class GridLinks {
  public:
-  /// The place that a neighbor's offset leads to.
-  struct Neighbor {
-    Wall wall;  ///< Past an edge, the kind of wall that the edge acts as.
-    GridSite site;
-    bool inside;
-  };
-
   explicit GridLinks(std::pmr::memory_resource* memory) : counts_(memory) {}
 
   void reset(const GridLayout& layout) {
@@ -55,17 +57,19 @@ class GridLinks {
 
   [[nodiscard]] bool open(std::size_t index) const { return counts_[index] >= 0; }
   [[nodiscard]] Wall wall(std::size_t index) const {
-    return open(index) ? Wall::none : static_cast<Wall>(counts_[index]);
+    return static_cast<Wall>((std::min)(counts_[index], std::int8_t{0}));
   }
 
-  [[nodiscard]] Neighbor locate(GridSite site) const {
+  [[nodiscard]] GridSpot locate(GridSite site) const {
     if (layout_.contains(site)) [[likely]] {
-      return {wall(layout_.index(site)), site, true};
+      return inside(site);
     }
-    return locate_outside(site);
+    // Numbers in and out, which keeps the common case in registers.
+    const GridSpot far_off = locate_outside(site[0], site[1], site[2]);
+    return {far_off.index, {far_off.site[0], far_off.site[1], far_off.site[2]}, far_off.wall};
   }
 
-  [[nodiscard]] Neighbor neighbor(GridSite site, std::size_t which) const {
+  [[nodiscard]] GridSpot neighbor(GridSite site, std::size_t which) const {
     const GridSite offset = to_site<S::dim>(S::offsets(site[2] % 2 != 0)[which]);
     return locate({site[0] + offset[0], site[1] + offset[1], site[2] + offset[2]});
   }
@@ -77,7 +81,7 @@ class GridLinks {
     recount(site);
     wrap_margins(site);
     for (std::size_t which = 0; which < S::size; ++which) {
-      if (const Neighbor next = neighbor(site, which); next.inside) {
+      if (const GridSpot next = neighbor(site, which); next.inside()) {
         recount(next.site);
         wrap_margins(next.site);
       }
@@ -127,7 +131,13 @@ class GridLinks {
 
   [[nodiscard]] std::size_t second_plane() const { return (planes - 1) * layout_.plane_size(); }
 
-  [[nodiscard]] THRONG_NOINLINE Neighbor locate_outside(GridSite site) const {
+  [[nodiscard]] GridSpot inside(GridSite site) const {
+    const std::size_t index = layout_.index(site);
+    return {index, site, wall(index)};
+  }
+
+  [[nodiscard]] THRONG_NOINLINE GridSpot locate_outside(int x, int row, int slice) const {
+    GridSite site{x, row, slice};
     Wall past = Wall::none;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       site[axis] = layout_.fold(axis, site[axis]);
@@ -135,8 +145,7 @@ class GridLinks {
         past = layout_.edges[axis] == Edge::absorb ? Wall::absorb : Wall::insulate;
       }
     }
-    const bool inside = past == Wall::none;
-    return {inside ? wall(layout_.index(site)) : past, site, inside};
+    return past == Wall::none ? inside(site) : GridSpot{0, site, past};
   }
 
   void for_each_line(const auto& fn) const {
@@ -190,10 +199,10 @@ class GridLinks {
     std::array<const std::int8_t*, S::size> lines{};
     std::array<std::size_t, S::size> moves{};
     for (std::size_t which = 0; which < S::size; ++which) {
-      const Neighbor next = neighbor(second, which);
+      const GridSpot next = neighbor(second, which);
       past_edge[which] = static_cast<std::int8_t>(next.wall);
-      lines[which] = next.inside ? &counts_[layout_.index(next.site)] : &past_edge[which];
-      moves[which] = next.inside ? SIZE_MAX : 0;
+      lines[which] = next.inside() ? &counts_[next.index] : &past_edge[which];
+      moves[which] = next.inside() ? SIZE_MAX : 0;
     }
     std::int8_t* const counts = &counts_[layout_.index(second)];
     for (std::size_t x = 0, end = layout_.width() - 2, more = second_plane(); x < end; ++x) {

@@ -50,8 +50,14 @@ Result<Vec<int, S::dim>> closest_cell(const Field<T, S, Rule>& field,
     position = first.first <= second.first ? first.second : second.second;
   }
   Vec<int, S::dim> cell;
+  THRONG_UNROLL
   for (int axis = 0; axis < S::dim; ++axis) {
     const int size = field.size()[axis];
+    if (const double from_edge = position[axis] + 0.5; from_edge >= 0 && from_edge < size)
+        [[likely]] {
+      cell[axis] = static_cast<int>(from_edge);
+      continue;
+    }
     const double index = confine(axis, std::floor(position[axis] + 0.5));
     const auto rest = static_cast<int>(wraps(axis) ? std::fmod(index, size) : index);
     cell[axis] = rest < 0 ? rest + size : rest;
@@ -68,13 +74,16 @@ void for_each_corner(const GridLayout& layout, Vec<T, S::dim> position, const au
   position[1] /= static_cast<T>(row_spacing<S>);
   GridSite low{};
   std::array<T, 3> share{};
+  THRONG_UNROLL
   for (int axis = 0; axis < S::dim; ++axis) {
     const std::size_t own = axis == S::dim - 1 ? 2 : static_cast<std::size_t>(axis);
     const auto size = static_cast<T>(layout.extent[own]);
     const T last = size - (S::staggered && axis == 0 ? T{0.5} : T{1});
-    // fmod is exact, and so the same everywhere.
-    const T at = layout.wraps(own) ? std::fmod(position[axis], size)
-                                   : std::clamp(position[axis], T{0}, last);
+    T at = position[axis];
+    if (at < 0 || at > last) [[unlikely]] {
+      // fmod is exact, and so the same everywhere.
+      at = layout.wraps(own) ? std::fmod(at, size) : std::clamp(at, T{0}, last);
+    }
     low[own] = static_cast<int>(at) - (at < 0 ? 1 : 0);
     share[own] = at - static_cast<T>(low[own]);
   }
@@ -101,24 +110,24 @@ void for_each_corner(const GridLayout& layout, Vec<T, S::dim> position, const au
   }
 }
 
-/// The weighted mean of `value_at(neighbor)` over the corners that do not insulate.
+/// The weighted mean of `value_at(plane, spot)` over the corners that do not insulate. It must be
+/// zero on a wall.
 template <class Value, class T, Stencil S, class Rule>
 THRONG_FLATTEN Result<Value> interpolate(const Field<T, S, Rule>& field,
                                          const Vec<T, S::dim>& position, int layer,
                                          const Value& zero, const auto& value_at) {
-  THRONG_TRY(field.values(layer));
+  THRONG_TRY(FieldAccess::require_layer(field, layer));
   if (!is_finite(position)) {
     return Error{ErrorCode::invalid_argument, "a position must be finite"};
   }
   Value sum = zero;
   T total = 0;
+  const T* plane = FieldAccess::plane(field, layer);
   for_each_corner<S>(FieldAccess::layout(field), position, [&](GridSite site, T weight) {
-    const auto corner = FieldAccess::links(field).locate(site);
-    total += corner.wall == Wall::insulate ? 0 : weight;
-    if (corner.wall == Wall::none) {
-      const Value term = value_at(FieldAccess::plane(field, layer), corner.site) * weight;
-      sum += term;
-    }
+    const GridSpot corner = FieldAccess::links(field).locate(site);
+    total += weight * static_cast<T>(corner.wall != Wall::insulate);
+    const Value term = value_at(plane, corner) * weight;
+    sum += term;
   });
   return total > 0 ? Value(sum / total) : zero;
 }
@@ -130,9 +139,8 @@ THRONG_FLATTEN Result<Value> interpolate(const Field<T, S, Rule>& field,
 template <class T, Stencil S, class Rule>
 Result<T> sample(const Field<T, S, Rule>& field, const typename Field<T, S, Rule>::Point& position,
                  int layer = 0) {
-  return detail::interpolate(field, position, layer, T{0}, [&](const T* plane, auto site) {
-    return plane[detail::FieldAccess::layout(field).index(site)];
-  });
+  return detail::interpolate(field, position, layer, T{0},
+                             [](const T* plane, detail::GridSpot at) { return plane[at.index]; });
 }
 
 /// The rise for each unit of length: central differences at the cells around a position,
@@ -141,17 +149,20 @@ template <class T, Stencil S, class Rule>
 Result<Vec<T, S::dim>> gradient(const Field<T, S, Rule>& field,
                                 const typename Field<T, S, Rule>::Point& position, int layer = 0) {
   using Point = Vec<T, S::dim>;
-  const detail::GridLayout& layout = detail::FieldAccess::layout(field);
-  const auto slope_at = [&](const T* plane, detail::GridSite site) {
-    const T own = plane[layout.index(site)];
+  const auto& links = detail::FieldAccess::links(field);
+  const auto slope_at = [&](const T* plane, detail::GridSpot at) {
     Point sum = Point::Zero();
+    if (at.wall != Wall::none) {
+      return sum;
+    }
+    const T own = plane[at.index];
     T moment = 0;
     detail::for_each_constant<S::size>([&](auto which) {
-      const auto next = detail::FieldAccess::links(field).neighbor(site, which);
-      const T value = next.wall == Wall::none ? plane[layout.index(next.site)] : 0;
-      const Point direction = center_of<S, T>(
-          detail::to_cell<S::dim>(detail::to_site<S::dim>(S::offsets(false)[which])));
-      const Point term = direction * (next.wall == Wall::insulate ? 0 : value - own);
+      const detail::GridSpot next = links.neighbor(at.site, which);
+      constexpr StencilOffset offset = S::offsets(false)[which];
+      const Point direction =
+          center_of<S, T>(detail::to_cell<S::dim>(detail::to_site<S::dim>(offset)));
+      const Point term = direction * (next.wall == Wall::insulate ? 0 : plane[next.index] - own);
       sum += term;
       moment += direction[0] * direction[0];
     });

@@ -303,8 +303,8 @@ class DeviceField {
   void with_neighbors(Site site, const auto& use_index) const {
     use_index(layout().index(site));
     for (std::size_t which = 0; which < S::size; ++which) {
-      if (const auto next = Access::links(host_).neighbor(site, which); next.inside) {
-        use_index(layout().index(next.site));
+      if (const auto next = Access::links(host_).neighbor(site, which); next.inside()) {
+        use_index(next.index);
       }
     }
   }
@@ -379,7 +379,7 @@ class DeviceField {
       }
       throng::detail::for_each_corner<S>(layout(), position, [&](Site site, T /*weight*/) {
         if (const auto corner = Access::links(host_).locate(site); corner.wall == Wall::none) {
-          neighbors_too ? with_neighbors(corner.site, want) : want(layout().index(corner.site));
+          neighbors_too ? with_neighbors(corner.site, want) : want(corner.index);
         }
       });
     }

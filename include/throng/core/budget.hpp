@@ -2,7 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
-#include <optional>
+#include <limits>
 
 namespace throng {
 
@@ -12,21 +12,22 @@ class Budget {
  public:
   Budget() = default;
 
-  [[nodiscard]] static Budget units(std::uint64_t count) { return {count, std::nullopt}; }
+  [[nodiscard]] static Budget units(std::uint64_t count) { return {count, forever}; }
   [[nodiscard]] static Budget time(std::chrono::duration<double> span) {
-    return {UINT64_MAX, span};
+    return {UINT64_MAX, span.count()};
   }
 
-  [[nodiscard]] bool unlimited() const { return units_ == UINT64_MAX && !time_; }
+  [[nodiscard]] bool unlimited() const { return units_ == UINT64_MAX && !timed(); }
 
  private:
   friend class Meter;
-  using Time = std::optional<std::chrono::duration<double>>;
+  static constexpr double forever = std::numeric_limits<double>::infinity();
 
-  Budget(std::uint64_t count, Time span) : units_(count), time_(span) {}
+  Budget(std::uint64_t count, double seconds) : units_(count), seconds_(seconds) {}
+  [[nodiscard]] bool timed() const { return seconds_ != forever; }
 
   std::uint64_t units_ = UINT64_MAX;
-  Time time_;
+  double seconds_ = forever;
 };
 
 /// What a budgeted call did. Giving the same call `Budget::units(units)` repeats it exactly.
@@ -39,7 +40,7 @@ struct Progress {
 class Meter {
  public:
   explicit Meter(Budget budget = {}) : budget_(budget) {
-    if (budget_.time_) {
+    if (budget_.timed()) {
       start_ = Clock::now();
     }
   }
@@ -67,11 +68,11 @@ class Meter {
   static constexpr std::uint64_t units_between_readings = 512;
 
   bool out_of_time() {
-    if (!budget_.time_ || spent_ < next_reading_) {
+    if (!budget_.timed() || spent_ < next_reading_) {
       return false;
     }
     next_reading_ = spent_ + units_between_readings;
-    return !(Clock::now() - start_ < *budget_.time_);
+    return !(std::chrono::duration<double>(Clock::now() - start_).count() < budget_.seconds_);
   }
 
   Budget budget_;

@@ -106,6 +106,9 @@ class IdPool {
     return {static_cast<std::uint32_t>(index), generations_[index]};
   }
 
+  /// The generation of the living id with this index, which must be one.
+  [[nodiscard]] std::uint32_t generation_at(std::size_t index) const { return generations_[index]; }
+
   /// How many ids are alive.
   [[nodiscard]] std::size_t size() const { return size_; }
   /// One more than the largest index handed out: the length of an array indexed by id.

@@ -17,13 +17,7 @@ using test::must;
 constexpr double no_way = std::numeric_limits<double>::infinity();
 
 GridMap drawn(std::initializer_list<std::string_view> rows) {
-  GridMap map = must(
-      GridMap::create({static_cast<int>(rows.begin()->size()), static_cast<int>(rows.size())}));
-  auto wall = map.walls().begin();
-  for (const std::string_view row : rows) {
-    wall = std::transform(row.begin(), row.end(), wall, [](char mark) { return mark == '#'; });
-  }
-  return map;
+  return must(GridMap::from_rows(rows));
 }
 
 GridMap littered(Random& random, double walls = 0.3) {
@@ -255,6 +249,12 @@ TEST_CASE("a route gives the distances and moves of a scent flooded from its POI
   Hamlet hamlet(map, {.scent = options});
   Scent scent = must(Scent::create(map, options));
   const Vec2i goal = open_cell(map, random);
+  for (int patch = 0; patch < 200; ++patch) {
+    const Vec2i cell = open_cell(map, random);
+    const double cost = random.uniform(1.0, 6.0);
+    must(scent.set_cost(cell, cost));
+    must(hamlet.routes.set_cost(cell, cost));
+  }
   const PoiId poi = hamlet.post(goal.cast<float>());
   must(scent.add_goal({.cell = goal}));
   scent.flood();
@@ -332,6 +332,34 @@ TEST_CASE("routes name bad input, and keep what they had") {
   must(hamlet.town.add_poi({.activity = hamlet.work}));
   hamlet.worker({0, 0});
   CHECK(fails_with(hamlet.town.update(), "POI 1"));
+}
+
+TEST_CASE("routes are kept for a few POIs among many, as those come and go") {
+  Hamlet hamlet(drawn({"....."}));
+  const ActivityId other = must(hamlet.town.add_activity("other"));
+  const PoiId early = must(hamlet.town.add_poi({.activity = other}));
+  must(hamlet.town.add_poi({.activity = other}));
+  const PoiId late = hamlet.post({4, 0});
+  must(hamlet.routes.add(hamlet.town, early));
+  must(hamlet.town.remove_poi(early));
+  const PoiId reused = hamlet.post({3, 0});
+  CHECK(reused.index == early.index);
+  const AgentId ada = hamlet.worker({0, 0});
+  hamlet.tick(1);
+  CHECK(must(hamlet.town.position(ada)) == Vec2f(1, 0));
+  must(hamlet.routes.set_wall({2, 0}));
+  hamlet.tick();
+  CHECK(hamlet.routes.distance(late, {0, 0}) == no_way);
+  CHECK(hamlet.routes.distance(reused, {0, 0}) == no_way);
+}
+
+TEST_CASE("a snapshot whose route leads off the map is refused") {
+  Hamlet hamlet(drawn({"..."}));
+  hamlet.post({2, 0});
+  Snapshot forged = hamlet.routes.save();
+  forged[forged.size() - 9] = std::byte{0xEF};  // the last cell of the border, before the checksum
+  test::reseal(forged);
+  CHECK(fails_with(hamlet.routes.restore(forged), "a route does not fit its map"));
 }
 
 TEST_CASE("a budget lays routes in turn, though walls change in every tick") {

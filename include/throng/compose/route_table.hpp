@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -30,24 +29,22 @@ class RouteTable {
     scent.flood();
     values_.resize(area_for(map));
     for (int y = 0; y < map.size().y(); ++y) {
-      std::uint32_t* row = &values_[index(map, {0, y})];
-      for (int x = 0; x < map.size().x(); ++x) {
-        const double value = scent.level({x, y}) * wide::doubling + wide::one;
-        row[x] = static_cast<std::uint32_t>((std::max)(value, 0.0));
-      }
+      const auto row = ScentAccess::row(scent, y);
+      std::transform(row.begin(), row.end(), &values_[index(map, {0, y})],
+                     [](std::uint32_t value) { return value < wide::faintest ? 0 : value; });
     }
   }
 
   /// As `Scent::distance` was. One who is caught in a wall steps out of it first.
-  [[nodiscard]] double distance(const Scent& scent, const Vec2i& cell, double halvings) const {
+  [[nodiscard]] double distance(const Scent& scent, const Vec2i& cell) const {
     const auto cells_from = [&](const Vec2i& from) {
       const double fall = double{wide::one} - values_[index(scent.map(), from)];
-      return fall / (wide::doubling * halvings);
+      return fall / (wide::doubling * scent.halvings_per_cell());
     };
     if (scented(scent.map(), cell)) [[likely]] {
       return cells_from(cell);
     }
-    const Vec2i next = uphill(scent.map(), cell);
+    const Vec2i next = uphill(scent, cell);
     return next == cell ? std::numeric_limits<double>::infinity() : cells_from(next) + 1;
   }
 
@@ -55,10 +52,12 @@ class RouteTable {
     return values_[index(map, cell)] >= wide::faintest;
   }
 
-  /// As `Scent::uphill` was: the cell itself if there is no move.
-  [[nodiscard]] Vec2i uphill(const GridMap& map, const Vec2i& cell) const {
+  /// As `Scent::uphill` was, but on the terrain as it is: the cell itself if there is no move.
+  [[nodiscard]] Vec2i uphill(const Scent& scent, const Vec2i& cell) const {
+    const GridMap& map = scent.map();
     const std::uint32_t* center = &values_[index(map, cell)];
-    const std::size_t best = Surroundings(center, map.size().x() + 2).steepest(*center, *center);
+    const Surroundings around(center, map.size().x() + 2);
+    const std::size_t best = ScentAccess::steepest(scent, around, cell, *center);
     if (best == Surroundings::nowhere) {
       return cell;
     }
@@ -66,7 +65,19 @@ class RouteTable {
   }
 
   [[nodiscard]] bool empty() const { return values_.empty(); }
-  [[nodiscard]] bool fits(const GridMap& map) const { return values_.size() == area_for(map); }
+
+  /// Whether a loaded table is one for this map.
+  [[nodiscard]] bool fits(const GridMap& map) const {
+    const Vec2i& size = map.size();
+    bool valid = values_.size() == area_for(map);
+    for (int x = -1; valid && x <= size.x(); ++x) {
+      valid = !scented(map, {x, -1}) && !scented(map, {x, size.y()});
+    }
+    for (int y = 0; valid && y < size.y(); ++y) {
+      valid = !scented(map, {-1, y}) && !scented(map, {size.x(), y});
+    }
+    return valid;
+  }
 
   void serialize(auto& archive) { archive(values_); }
 

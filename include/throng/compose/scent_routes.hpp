@@ -64,6 +64,9 @@ class ScentRoutes {
     while (routes_.size() <= poi.index) {
       routes_.emplace_back(context_.memory);
     }
+    if (!routes_[poi.index].poi) {
+      in_use_.insert(std::lower_bound(in_use_.begin(), in_use_.end(), poi.index), poi.index);
+    }
     routes_[poi.index].poi = poi;
     return lay(town, routes_[poi.index], *position);
   }
@@ -93,7 +96,7 @@ class ScentRoutes {
     if (!(costs >= typename Expression::Scalar{0}).all()) {
       return Error{ErrorCode::invalid_argument, "every cost must be at least 0"};
     }
-    const double most = std::floor(1 + 799 / halvings_);
+    const double most = scent_.max_cost();
     for (int y = 0; y < size.y(); ++y) {
       for (int x = 0; x < size.x(); ++x) {
         scent_.set_cost({x, y}, (std::min)(static_cast<double>(costs(y, x)), most)).value();
@@ -106,17 +109,21 @@ class ScentRoutes {
   /// Call this before `Targeting::update`. It lays routes that are out of date, whole and in turn,
   /// and tells the town whose costs have changed, who is cut off, and who no longer is.
   Result<Progress> update(Targeting& town, Budget budget = {}) {
-    for (const Route& route : routes_) {
-      if (town.contains(route.poi)) {
-        THRONG_TRY(position_of(town, route.poi));
+    for (const std::uint32_t index : in_use_) {
+      if (town.contains(routes_[index].poi)) {
+        THRONG_TRY(position_of(town, routes_[index].poi));
       }
     }
     Meter meter(budget);
-    bool done = true;
-    for (std::size_t left = routes_.size(); left > 0 && done; --left) {
-      done = refresh(town, routes_[turn_], meter);
-      turn_ = done ? (turn_ + 1) % static_cast<std::uint32_t>(routes_.size()) : turn_;
-    }
+    const auto refresh_all = [&](auto first, auto last) {
+      const auto waiting = std::find_if(
+          first, last, [&](std::uint32_t index) { return !refresh(town, routes_[index], meter); });
+      turn_ = waiting == last ? turn_ : *waiting;
+      return waiting == last;
+    };
+    const auto next = std::lower_bound(in_use_.begin(), in_use_.end(), turn_);
+    const bool done = refresh_all(next, in_use_.end()) && refresh_all(in_use_.begin(), next);
+    std::erase_if(in_use_, [&](std::uint32_t index) { return !routes_[index].poi; });
     report_reach(town);
     return meter.progress(done);
   }
@@ -129,7 +136,7 @@ class ScentRoutes {
       return std::numeric_limits<double>::quiet_NaN();
     }
     const auto cell = cell_of(from);
-    return cell ? frame_.cell * route->table.distance(scent_, *cell, halvings_)
+    return cell ? frame_.cell * route->table.distance(scent_, *cell)
                 : std::numeric_limits<double>::infinity();
   }
 
@@ -149,7 +156,8 @@ class ScentRoutes {
   Result<std::size_t> walk(Targeting& town, double reach) const {
     THRONG_TRY(detail::require_reach(reach));
     std::size_t moved = 0;
-    for (const Route& route : routes_) {
+    for (const std::uint32_t index : in_use_) {
+      const Route& route = routes_[index];
       for (std::size_t seat = 0; seat < town.occupants(route.poi).size(); ++seat) {
         const AgentId agent = town.occupants(route.poi)[seat];
         const Vec2f from = town.positions()[agent.index];
@@ -186,8 +194,10 @@ class ScentRoutes {
         archive.require(
             is_finite(route.end) && (route.poi ? route.table.fits(map()) : route.table.empty()),
             "a route does not fit its map");
+        if (route.poi) {
+          in_use_.push_back(index);
+        }
       }
-      halvings_ = halvings_of(scent_);
       archive.require(frame_.validate().ok() && !scent_.busy() && turn_ < (std::max)(count, 1U) &&
                           std::is_sorted(cut_off_.begin(), cut_off_.end()),
                       "its frame, its scent or its records are out of range");
@@ -215,6 +225,7 @@ class ScentRoutes {
         frame_(frame),
         context_(context),
         routes_(context.memory),
+        in_use_(context.memory),
         cut_off_(context.memory) {}
 
   [[nodiscard]] const Route* find(PoiId poi) const {
@@ -223,27 +234,22 @@ class ScentRoutes {
   }
 
   Result<Vec2f> position_of(const Targeting& town, PoiId poi) const {
-    const auto view = town.view(poi);
-    THRONG_TRY(view);
-    if (!cell_of(view->position)) {
-      return off_the_map(view->position, "POI ", poi.index);
+    auto position = town.position(poi);
+    if (position && !cell_of(*position)) {
+      return off_the_map(*position, "POI ", poi.index);
     }
-    return view->position;
+    return position;
   }
 
   static Error off_the_map(const Vec2f& at, const auto&... name) {
     return {ErrorCode::invalid_argument, name..., " is off the map, at ", at.x(), ", ", at.y()};
   }
 
-  static double halvings_of(const Scent& scent) {
-    return -math::log(scent.options().diffusion * scent.options().decay) * std::numbers::log2e;
-  }
-
   /// The scent wants a flood if, and only if, its terrain has changed since a route was last laid.
   void outdate() {
     if (scent_.flood_due() && !std::exchange(all_stale_, true)) {
-      for (Route& route : routes_) {
-        route.stale = bool{route.poi};
+      for (const std::uint32_t index : in_use_) {
+        routes_[index].stale = true;
       }
     }
   }
@@ -261,7 +267,7 @@ class ScentRoutes {
       route = Route(context_.memory);
       return true;
     }
-    const Vec2f end = town.view(route.poi)->position;
+    const Vec2f end = *town.position(route.poi);
     if (!route.stale && cell_of(end) == cell_of(route.end)) {
       route.end = end;
       return true;
@@ -280,7 +286,8 @@ class ScentRoutes {
              (!has_no_way(agent, poi) && town.set_reachable(agent, poi, true).ok());
     });
     const auto known = std::ssize(cut_off_);
-    for (const Route& route : routes_) {
+    for (const std::uint32_t index : in_use_) {
+      const Route& route = routes_[index];
       for (const AgentId agent : town.occupants(route.poi)) {
         const std::pair pair(agent, route.poi);
         if (has_no_way(agent, route.poi) &&
@@ -304,7 +311,7 @@ class ScentRoutes {
   }
 
   [[nodiscard]] ScentMove move_from(const Route& route, const Vec2i& cell) const {
-    const Vec2i next = route.table.uphill(map(), cell);
+    const Vec2i next = route.table.uphill(scent_, cell);
     if (next != cell) {
       return passable(cell, next) ? ScentMove{next, Climb::moving} : ScentMove{cell, Climb::stuck};
     }
@@ -325,10 +332,10 @@ class ScentRoutes {
   GridFrame<2> frame_;
   Context context_;
   std::pmr::vector<Route> routes_;                       ///< By `PoiId::index`.
+  std::pmr::vector<std::uint32_t> in_use_;               ///< Those of them that have a POI; sorted.
   std::pmr::vector<std::pair<AgentId, PoiId>> cut_off_;  ///< Reported unreachable; sorted.
   std::uint32_t turn_ = 0;  ///< The route that `update` looks at first, so that none starves.
   bool all_stale_ = false;  ///< Spares a run of edits from marking every route again.
-  double halvings_ = halvings_of(scent_);
 };
 
 /// A selector: the least total walking distance, around walls. Whoever has a seat keeps it.
@@ -364,7 +371,7 @@ struct WalkingRebalanced : WalkingDistance {
 /// Whether the agent stands on its POI, as it does at the end of a walk. False for a stale id.
 [[nodiscard]] inline bool has_arrived(const Targeting& town, AgentId agent) {
   const auto target = town.target(agent);
-  return target && target->poi && town.view(target->poi)->position == town.positions()[agent.index];
+  return target && target->poi && *town.position(target->poi) == *town.position(agent);
 }
 
 }  // namespace throng

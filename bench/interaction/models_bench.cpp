@@ -37,7 +37,7 @@ void add_flocking(const std::string& name, const flocking::Size& size) {
     return flocking::alignment<Bird>(sky);
   });
   add_run(name, "by hand", [=](std::uint64_t seed) {
-    return by_hand::flocking(size.birds, size.side, size.sight, squares, seed);
+    return by_hand::flocking(static_cast<int>(size.birds), size.side, size.sight, squares, seed);
   });
 }
 
@@ -50,9 +50,43 @@ void add_schelling(const std::string& name, const schelling::Size& size) {
     return static_cast<double>(city.performed<schelling::Relocate>());
   });
   add_run(name, "by hand", [=](std::uint64_t seed) {
-    return by_hand::schelling(size.side, size.agents, static_cast<int>(size.rule.radius),
+    return by_hand::schelling(size.side, static_cast<int>(size.agents),
+                              static_cast<int>(size.rule.radius),
                               static_cast<int>(size.rule.wanted), seed);
   });
+}
+
+/// Wolves move as an update, and eat by a line of the matrix, so that each takes two turns.
+struct Prowl {
+  static void perform(wolf_sheep::Wolf& /*wolf*/, auto& step) { step.wander(); }
+};
+struct Eat {
+  static void perform(throng::Agent<wolf_sheep::Wolf> wolf, throng::Agent<wolf_sheep::Sheep> prey,
+                      auto& step) {
+    step.kill(prey);
+    wolf_sheep::live(wolf, 13, step.get(throng::of<wolf_sheep::Hunt>).fertility, step);
+  }
+};
+struct Fast {
+  static void perform(throng::Agent<wolf_sheep::Wolf> wolf, auto& step) {
+    wolf_sheep::live(wolf, 0, step.get(throng::of<wolf_sheep::Hunt>).fertility, step);
+  }
+};
+
+double run_with_lines(const wolf_sheep::Size& size, std::uint64_t seed) {
+  using namespace wolf_sheep;
+  World<Families<Grass, Sheep, Wolf>, Interactions<Graze, Hunt, Grow, Prowl, Eat, Fast>, Lattice<2>>
+      meadow;
+  meadow.restore(create(size, seed).save()).value();
+  meadow.get<Graze>() = {size.fertility, size.regrowth};
+  meadow.get<Hunt>() = {size.fertility / 2};
+  meadow.matrix()
+      .load("-Wolf Hunt 0\nWolf Prowl 0 UPDATE\nWolf Eat 1 Sheep 0\nWolf Fast 0")
+      .value();
+  for (int done = 0; done < steps; ++done) {
+    step(meadow).value();
+  }
+  return static_cast<double>(meadow.population<Sheep>());
 }
 
 void add_wolf_sheep(const std::string& name, const wolf_sheep::Size& size) {
@@ -63,9 +97,11 @@ void add_wolf_sheep(const std::string& name, const wolf_sheep::Size& size) {
     }
     return static_cast<double>(meadow.population<wolf_sheep::Sheep>());
   });
+  add_run(name, "with an Eat line", [=](std::uint64_t seed) { return run_with_lines(size, seed); });
   add_run(name, "by hand", [=](std::uint64_t seed) {
-    return by_hand::wolf_sheep(size.side, size.sheep, size.wolves, size.regrowth, size.fertility,
-                               seed);
+    return by_hand::wolf_sheep(size.side, static_cast<int>(size.sheep),
+                               static_cast<int>(size.wolves), size.regrowth,
+                               static_cast<float>(size.fertility), seed);
   });
 }
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstdint>
 #include <vector>
-#include "galaxian/dogfight.hpp"
-#include "galaxian/squads.hpp"
+#include "dogfight.hpp"
+#include "squads.hpp"
 
 namespace galaxian {
 

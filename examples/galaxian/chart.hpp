@@ -4,8 +4,8 @@
 
 #include <string>
 #include <vector>
+#include "battle.hpp"
 #include "common/picture.hpp"
-#include "galaxian/battle.hpp"
 
 namespace galaxian {
 

@@ -2,7 +2,7 @@
 
 // What ships of either side do in a fight, and the cruisers that replace their losses.
 
-#include "galaxian/ships.hpp"
+#include "ships.hpp"
 
 namespace galaxian {
 

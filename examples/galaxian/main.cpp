@@ -1,8 +1,8 @@
 // The space battle of "The Galaxian Project" (Mathieu and Picault, 2013), run from its matrix.
 
+#include "chart.hpp"
 #include "common/app.hpp"
-#include "galaxian/chart.hpp"
-#include "galaxian/replay.hpp"
+#include "replay.hpp"
 
 namespace {
 

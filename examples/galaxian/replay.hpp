@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include "battle.hpp"
 #include "common/replay.hpp"
-#include "galaxian/battle.hpp"
 
 namespace galaxian {
 

@@ -2,7 +2,7 @@
 
 // How white fighters band together against frigates, and how frigates answer.
 
-#include "galaxian/ships.hpp"
+#include "ships.hpp"
 
 namespace galaxian {
 

@@ -9,7 +9,6 @@ namespace flocking {
 using namespace throng;
 
 struct Bird {
-  static constexpr std::string_view name = "Bird";
   Vec2f velocity = Vec2f::Zero();
   float sight = 0;
   [[nodiscard]] RadiusHalo halo() const { return {sight}; }
@@ -17,25 +16,25 @@ struct Bird {
 };
 
 struct Flock {
-  static constexpr std::string_view name = "Flock";
   static constexpr bool source_only = true;
-  static constexpr std::array cohesion{0.03F, 0.03F - 0.015F};  ///< Less separation, if close.
   template <std::derived_from<Bird> B>
   void perform(Agent<B> bird, auto& step) const {
     const auto flock = step.neighbors(of<B>);
-    Vec2f pull = Vec2f::Zero();
+    Vec2f ways = Vec2f::Zero();
+    Vec2f headings = Vec2f::Zero();
     for (const auto other : flock) {
       const Vec2f way = step.offset_to(other);
-      pull += cohesion[squared_length(way) < 1 ? 1 : 0] * way + 0.05F * other->velocity;
+      ways += squared_length(way) < 1 ? Vec2f(way / 2) : way;  // separation undoes half of cohesion
+      headings += other->velocity;
     }
     const auto company = static_cast<float>(std::max<std::size_t>(flock.size(), 1));
-    bird->velocity = normalized(bird->velocity + pull / company);
+    bird->velocity = normalized(bird->velocity + (0.03F * ways + 0.05F * headings) / company);
     step.move_by(bird->velocity);
   }
 };
 
 struct Size {
-  int birds;
+  std::size_t birds;
   float side;
   float sight;
 };
@@ -48,11 +47,10 @@ auto create(const Size& size, std::uint64_t seed, const Context& context = {}) {
   const auto torus = *Domain<2>::periodic({0, 0}, {size.side, size.side});
   World<Families<B>, Interactions<Flock>, Policies...> world({seed, torus}, context);
   world.matrix().template add<B, Flock>().value();
-  for (int bird = 0; bird < size.birds; ++bird) {
-    const Vec2f velocity = world.random().in_box(Vec2f(-1, -1), Vec2f(1, 1));
-    world.spawn(world.random().in_box(torus.low(), torus.high()), B{Bird{velocity, size.sight}})
-        .value();
-  }
+  const auto hatch = [&](Random& random) {
+    return Bird{random.in_box(Vec2f(-1, -1), Vec2f(1, 1)), size.sight};
+  };
+  world.template scatter<B>(size.birds, hatch).value();
   return world;
 }
 

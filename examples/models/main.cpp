@@ -94,7 +94,7 @@ int run_wolf_sheep(App& app, const wolf_sheep::Size& size) {
   using namespace wolf_sheep;
   const auto meadow = run(
       app, "Wolf, sheep, grass", steps, [&] { return create(size, app.seed(), app.context()); },
-      step, [&](auto& sketch, auto& world) { sketch_meadow(sketch, world, size.side); });
+      step<Meadow>, [&](auto& sketch, auto& world) { sketch_meadow(sketch, world, size.side); });
   app.report("sheep", meadow.population<Sheep>());
   app.report("wolves", meadow.population<Wolf>());
   app.report("grass", grown_grass(meadow));

@@ -16,11 +16,11 @@ struct SquaresHalo {
   int squares;  ///< Round the torus.
   Vec2i own_square;
 
-  [[nodiscard]] bool sees(const auto& view, auto other) const {
-    const auto gap = [&](int axis) {
-      const int square = static_cast<int>(view.position(other)[axis] * squares_per_unit);
-      const int apart = std::abs(square - own_square[axis]);
-      return std::min(apart, squares - apart);
+  [[nodiscard]] THRONG_KERNEL auto covers(const auto& at) const {
+    const auto gap = [&](std::size_t axis) THRONG_KERNEL {
+      const auto square = (at[axis] * squares_per_unit).template to<int>();
+      const auto apart = abs(square - own_square.data()[axis]);
+      return minimum(apart, squares - apart);
     };
     return gap(0) + gap(1) <= 2;
   }

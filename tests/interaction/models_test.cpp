@@ -92,18 +92,13 @@ std::string own_battle_matrix() {
   return test::read_file(THRONG_SOURCE_DIR "/examples/galaxian/battle.matrix");
 }
 
-struct Tender {
-  static constexpr std::string_view name = "Tender";
-};
+struct Tender {};
 
 struct Repair {
-  static constexpr std::string_view name = "Repair";
   static bool condition(const Tender& /*self*/, const galaxian::Fighter& patient) {
     return patient.hull == 1;
   }
-  static void perform(Tender& /*self*/, galaxian::Fighter& patient, auto& /*step*/) {
-    ++patient.hull;
-  }
+  static void perform(Tender& /*self*/, galaxian::Fighter& patient) { ++patient.hull; }
 };
 
 using Extended = throng::World<galaxian::Fleet::With<Tender>, galaxian::Tactics::With<Repair>,

@@ -164,6 +164,56 @@ TEST_CASE("a cone sees ahead, and links see only the linked") {
   CHECK(seen_under("Gossip Notice 0 Mark 5") == std::vector{0, 0, 1, 0, 0});
 }
 
+TEST_CASE("clusters that lie far apart are searched cell by cell") {
+  detail::ioda::BucketIndex<2, float, Euclidean> index({}, false, {});
+  Random random(1);
+  std::vector<Vec2f> points;
+  std::vector<detail::ioda::Place> places;
+  for (std::uint32_t dot = 0; dot < 8000; ++dot) {
+    const Vec2f corner(dot % 4 < 2 ? 0 : 1e5F, dot % 2 == 0 ? 0 : 1e5F);
+    points.emplace_back(corner + random.in_box(Vec2f(0, 0), Vec2f(50, 50)));
+    places.push_back(dot);
+  }
+  index.build(places, points);
+  CHECK(index.close_range() < 5);
+}
+
+/// Sees those to its right.
+struct EastHalo {
+  double radius;
+  float x;
+  [[nodiscard]] THRONG_KERNEL auto covers(const auto& at) const { return at[0] > x; }
+};
+struct Lookout {
+  static EastHalo halo(const Vec2f& position) { return {6, position.x()}; }
+};
+struct Scan {
+  static void perform(Lookout& /*self*/, auto& step) {
+    for (Mark& mark : step.neighbors(of<Mark>)) {
+      ++mark.seen;
+    }
+  }
+};
+
+TEST_CASE("a halo that covers part of its radius sees that part, in searches and in lines") {
+  for (const SimdLevel level : test::simd_levels()) {
+    for (const std::string_view line : {"Lookout Scan 0", "Lookout Notice 0 Mark Infinity ALL"}) {
+      World<Families<Mark, Lookout>, Interactions<Scan, Notice>> world(
+          {.domain = *Domain<2>::bounded({0, 0}, {40, 30})}, {.simd = level});
+      must(world.matrix().load(line));
+      must(world.scatter<Mark>(900));
+      must(world.scatter<Lookout>(30));
+      must(world.step());
+      for (const auto mark : world.agents<Mark>()) {
+        REQUIRE(mark->seen == std::ranges::count_if(world.agents<Lookout>(), [&](auto lookout) {
+                  const Vec2f way = world.position(mark) - world.position(lookout);
+                  return way.x() > 0 && length(way) <= 6;
+                }));
+      }
+    }
+  }
+}
+
 TEST_CASE("the last empty cell is found, and then none") {
   World<Families<Dot>, Interactions<Survey>, Lattice<2, Moore>> world(
       {1, *LatticeDomain<2>::bounded({7, 5})});

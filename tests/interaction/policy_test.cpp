@@ -2,24 +2,13 @@
 #include <map>
 #include <string>
 #include "interaction/pond.hpp"
+#include "interaction/shares.hpp"
 
 namespace {
 
 using namespace pond;
+using namespace shares;
 using test::must;
-using Shares = std::map<std::string, double>;
-
-/// Checks how often each outcome came up against its probability, to 4.5 standard deviations.
-void check_shares(const Shares& counts, const Shares& expected, double trials) {
-  for (const auto& [outcome, count] : counts) {
-    CHECK_MESSAGE(expected.contains(outcome), outcome);
-  }
-  for (const auto& [outcome, share] : expected) {
-    const double count = counts.contains(outcome) ? counts.at(outcome) : 0;
-    CHECK_MESSAGE(std::abs(count - share * trials) <= 4.5 * std::sqrt(trials * share * (1 - share)),
-                  outcome, " came up ", count, " times in ", trials);
-  }
-}
 
 /// One pike chooses among the fish a to d and the pike p. An outcome is an interaction's initial
 /// followed by its targets, with s for the source.

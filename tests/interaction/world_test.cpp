@@ -27,6 +27,27 @@ TEST_CASE("an id names nothing once its agent is dead, even when its slot is reu
   CHECK(fails_with(world.spawn({std::nanf(""), 0}, Fish{}), "x is"));
 }
 
+TEST_CASE("agents cannot be scattered over an open domain") {
+  CHECK(fails_with(Pond<>().scatter<Fish>(1), "open axis"));
+}
+
+TEST_CASE("loading, printing and running a matrix take memory only from the world's resource") {
+  test::CountingResource memory;
+  Pond<> world({}, {.memory = &memory});
+  test::CountingResource others;
+  std::pmr::memory_resource* const usual = std::pmr::set_default_resource(&others);
+  world.matrix().load("Pike Eat 1 Fish 1 BEST:Size\nFish Swim 0").value();
+  world.matrix().replace(world.matrix().text()).value();
+  const bool refused = !world.matrix().load("-Fish Touch 2 Fish 0.5 NUMBER:2-5");
+  const EntityId pike = *world.spawn<Pike>({0, 0});
+  world.step().value();
+  const std::size_t letters = world.matrix().table().size() + world.explain(pike)->text().size();
+  world.restore(world.save()).value();
+  std::pmr::set_default_resource(usual);
+  CHECK(others.allocations == 0);
+  CHECK((refused && letters > 0 && memory.allocations > 0));
+}
+
 TEST_CASE("the host can overwrite positions, all or none") {
   auto world = stocked(0, 0, 100, "Pike Touch 0 Fish 1");
   const std::vector ids{must(world.spawn({0, 0}, Pike{})), must(world.spawn({50, 50}, Fish{}))};

@@ -19,6 +19,7 @@ struct BucketFit {
   static constexpr std::uint32_t most_in_one_cell = 512;
   static constexpr std::uint32_t agents_in_a_cell = 8;
   static constexpr std::uint32_t lifetime = 256;
+  static constexpr T least_width = static_cast<T>(1e-12);
 
   std::array<Point, 2> corners{Point::Zero(), Point::Zero()};
   T width = 1;
@@ -69,8 +70,6 @@ struct BucketFit {
   void serialize(auto& archive) { archive(corners, width, members, chunks, age); }
 
  private:
-  static constexpr T least_width = static_cast<T>(1e-12);
-
   /// Spans all but the outliers along one axis, from a sample.
   void span_bulk(const Domain<Dim, T>& domain, int axis, std::span<const Place> places,
                  std::span<const Point> positions) {

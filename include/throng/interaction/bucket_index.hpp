@@ -49,13 +49,12 @@ class BucketIndex {
     fit_ = BucketFit<Dim, T>::around(domain_, members, positions);
     refill(members, positions);
     // Clusters get smaller cells. The table keeps its size, as space folds onto it.
-    for (double crowding = mean_company(); cells_.size() > 1 && crowding > 3 * lanes;) {
-      fit_.width /= 2;
+    double crowding = mean_company();
+    for (int idle = 0; cells_.size() > 1 && crowding > 3 * lanes && idle < 2;) {
+      fit_.width = (std::min)(fit_.width / 2, spacing_in_fullest());
       refill(members, positions);
       const double before = std::exchange(crowding, mean_company());
-      if (crowding > 0.9 * before) {
-        break;
-      }
+      idle = crowding > 0.9 * before ? idle + 1 : 0;
     }
     fit_.chunks = static_cast<std::uint32_t>(chunks_.size());
   }
@@ -123,8 +122,9 @@ class BucketIndex {
   /// Scanning cells never loses to scanning every slot.
   [[nodiscard]] static bool helps(T /*radius*/, std::size_t /*extent*/) { return true; }
 
-  /// Appends every agent within the radius, except `skip`.
-  void list(const Point& center, T radius, Place skip, bool measured, Hits<T>& hits) const {
+  /// Appends every agent within the radius, and covered by a halo if one is given, except `skip`.
+  THRONG_FLATTEN void list(const Point& center, T radius, Place skip, bool measured, Hits<T>& hits,
+                           const auto&... halo) const {
     const auto block = cells_.size() == 1 ? table_ : layout_.around(center, radius);
     const T limit = measure_limit<M>(radius);
     dispatch_probe<M>(
@@ -132,7 +132,7 @@ class BucketIndex {
           const Probe probe(domain_, center);
           layout_.for_each_run(block, [&](std::uint32_t first, std::uint32_t last) THRONG_KERNEL {
             for (std::uint32_t cell = first; cell < last; ++cell) {
-              scan<Isa>(cell, probe, limit, skip, measured, hits);
+              scan<Isa>(cell, probe, limit, skip, measured, hits, halo...);
             }
           });
         });
@@ -296,9 +296,21 @@ class BucketIndex {
     return static_cast<double>(squares) / (std::max)(fit_.members, 1U);
   }
 
+  /// The least gap but 0 among the first few of the fullest cell: a width that parts its cluster.
+  [[nodiscard]] T spacing_in_fullest() const {
+    const auto fullest = std::ranges::max_element(cells_, {}, &Cell::count) - cells_.begin();
+    const Chunk& chunk = chunks_[static_cast<std::size_t>(fullest)];
+    T least = std::numeric_limits<T>::infinity();
+    for (std::size_t lane = 1; lane < lanes; ++lane) {
+      const T gap = (chunk.point(lane) - chunk.point(0)).cwiseAbs().maxCoeff();
+      least = gap > fit_.least_width ? (std::min)(least, gap) : least;
+    }
+    return least;
+  }
+
   template <class Isa>
   THRONG_KERNEL void scan(std::uint32_t cell, const auto& probe, T limit, Place skip, bool measured,
-                          Hits<T>& hits) const {
+                          Hits<T>& hits, const auto... halo) const {
     using Integers = simd::Pack<Integer, Isa>;
     if (!hits.room(cells_[cell].count + lanes)) {
       return;
@@ -318,6 +330,7 @@ class BucketIndex {
         if constexpr (std::same_as<M, Chebyshev>) {
           kept = kept & (abs(x) >= T{0});  // a maximum forgets NaN
         }
+        ((kept = kept & halo.covers(load_axes<Isa>(coordinates))), ...);
         if (measured) {
           measure.compress_store(measures + top, kept);
         }
@@ -329,6 +342,15 @@ class BucketIndex {
       }
     }
     hits.top = top;
+  }
+
+  template <class Isa>
+  THRONG_KERNEL static auto load_axes(const T* coordinates) {
+    std::array<simd::Pack<T, Isa>, std::size_t{Dim}> at;
+    for_axes<Dim>([&](auto axis) THRONG_KERNEL {
+      at[axis] = simd::Pack<T, Isa>::load(coordinates + axis * lanes);
+    });
+    return at;
   }
 
   template <class Integers>

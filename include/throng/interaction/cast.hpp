@@ -19,7 +19,7 @@ namespace detail::ioda {
 template <class... Ts>
 struct NamedList {
   static constexpr std::size_t size = sizeof...(Ts);
-  static constexpr std::array<std::string_view, size> names{Ts::name...};
+  static constexpr std::array<std::string_view, size> names{type_name<Ts>...};
   static_assert(are_usable_names(names),
                 "names must be distinct words that start with a letter, and not nobody or UPDATE");
 
@@ -27,8 +27,8 @@ struct NamedList {
   static constexpr bool has = (std::same_as<T, Ts> || ...);
 
   template <class T>
-    requires has<T>
   static constexpr std::size_t index = [] {
+    static_assert(has<T>, "this type is not among the world's Families, Interactions or Scores");
     std::size_t before = 0;
     (void)((!std::same_as<T, Ts> && ++before > 0) && ...);
     return before;
@@ -114,6 +114,7 @@ struct Cast : Stage<SpaceT> {
 
   template <class F>
   Paged<F>& states_of() {
+    static_assert(number<F> < FamilyList::size);
     return states;
   }
   template <class F>
@@ -122,7 +123,7 @@ struct Cast : Stage<SpaceT> {
   }
   template <class F>
   Roster<F> roster() {
-    return {&states_of<std::remove_const_t<F>>(), &population<F>().generations};
+    return {&states_of<std::remove_const_t<F>>(), &population<F>().ids};
   }
 
   template <class F>
@@ -139,7 +140,7 @@ struct Cast : Stage<SpaceT> {
     if constexpr (InteractionList::template has<T>) {
       return std::get<T>(interactions);
     } else {
-      return std::get<T>(scores);
+      return std::get<ScoreList::template index<T>>(scores);
     }
   }
 
@@ -164,7 +165,7 @@ struct Cast : Stage<SpaceT> {
 
   /// Frees a dead agent's slot, and whatever its state holds.
   void release(EntityId id) {
-    this->home_of(id.place).release(id);
+    this->home_of(id.index).release(id);
     FamilyList::for_each([&]<class F>(Of<F>) {
       if (!std::is_trivially_destructible_v<F> && id.family() == number<F>) {
         states_of<F>()[id.slot()] = F{};
@@ -197,11 +198,11 @@ struct Cast : Stage<SpaceT> {
   template <class F>
   [[nodiscard]] bool can_spawn(const Point& position) {
     static_assert(!CellFamily<F>, "cells are made with the world");
-    return Space::admits(position) && !population<F>().full();
+    return Space::admits(position) && population<F>().room() > 0;
   }
 
   template <class F>
-  Agent<F> spawn(Point position, F&& state, std::uint64_t host) {
+  THRONG_FLATTEN Agent<F> spawn(Point position, F&& state, std::uint64_t host) {
     Space::confine(this->domain, position);
     const EntityId id = population<F>().add(position, host);
     states_of<F>().extend_to(id.slot() + std::size_t{1});
@@ -212,6 +213,15 @@ struct Cast : Stage<SpaceT> {
     if constexpr (SeesPerformances<Observer>) {
       for (const Place target : targets) {
         observer.performed({line.text.interaction, this->id_of(source), this->id_of(target)});
+      }
+    }
+  }
+
+  /// Cells stop being operative only through `retire`.
+  void make_operative() {
+    for (auto& population : this->populations) {
+      if (InteractionList::any_exclusive || !population.of_cells) {
+        population.make_operative();
       }
     }
   }

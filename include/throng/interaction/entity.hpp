@@ -1,11 +1,10 @@
 #pragma once
 
-#include <compare>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
-#include <type_traits>
+#include <throng/core/id.hpp>
+#include <throng/interaction/type_name.hpp>
 
 namespace throng {
 namespace detail::ioda {
@@ -26,32 +25,15 @@ constexpr Place place_of(std::size_t family, std::size_t slot) {
 }  // namespace detail::ioda
 
 /// Names one agent of a `World`, of any family, for as long as it lives. A default id names none.
-struct EntityId {
-  std::uint32_t place = 0;
-  std::uint32_t generation = 0;
+/// Its `index` holds the family as well as the slot.
+struct EntityId : Id<EntityId> {
+  constexpr EntityId() = default;
+  constexpr EntityId(Id id) : Id(id) {}
 
   /// The family's position in the world's `Families`.
-  [[nodiscard]] constexpr std::uint32_t family() const { return detail::ioda::family_of(place); }
+  [[nodiscard]] constexpr std::uint32_t family() const { return detail::ioda::family_of(index); }
   /// Dense within the family, and reused: fit to index arrays with.
-  [[nodiscard]] constexpr std::uint32_t slot() const { return detail::ioda::slot_of(place); }
-
-  explicit constexpr operator bool() const { return generation != 0; }
-  friend constexpr auto operator<=>(const EntityId&, const EntityId&) = default;
-
-  [[nodiscard]] constexpr std::uint64_t bits() const {
-    return (std::uint64_t{generation} << 32U) | place;
-  }
-  [[nodiscard]] static constexpr EntityId from_bits(std::uint64_t bits) {
-    return {static_cast<std::uint32_t>(bits), static_cast<std::uint32_t>(bits >> 32U)};
-  }
-
-  void serialize(auto& archive) { archive(place, generation); }
-};
-
-/// Has the name by which matrix files and snapshots know it.
-template <class T>
-concept NamedType = std::is_class_v<T> && requires {
-  { T::name } -> std::convertible_to<std::string_view>;
+  [[nodiscard]] constexpr std::uint32_t slot() const { return detail::ioda::slot_of(index); }
 };
 
 /// The state of one kind of agent.
@@ -68,23 +50,24 @@ template <class F>
 class Agent {
  public:
   Agent() = default;
-  Agent(F& state, EntityId id) : state_(&state), id_(id) {}
+  Agent(F& state, EntityId id) : state_(&state), id_(id), present_(true) {}
 
   template <class Mutable>
     requires std::same_as<const Mutable, F> && (!std::same_as<Mutable, F>)
-  Agent(Agent<Mutable> other) : state_(other.operator->()), id_(other.id()) {}
+  Agent(Agent<Mutable> other) : state_(other.operator->()), id_(other.id()), present_(other) {}
 
   F* operator->() const { return state_; }
   F& operator*() const { return *state_; }
   [[nodiscard]] EntityId id() const { return id_; }
 
-  explicit operator bool() const { return state_ != nullptr; }
+  explicit operator bool() const { return present_; }
   operator F&() const { return *state_; }
   operator EntityId() const { return id_; }
 
  private:
   F* state_ = nullptr;
   EntityId id_;
+  bool present_ = false;  ///< A test of this folds away where one of `state_` would not.
 };
 
 template <class T>

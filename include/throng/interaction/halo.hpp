@@ -3,6 +3,7 @@
 // A family says what its agents perceive through a member: `auto halo() const`, which may also take
 // the agent's position. A family that has none perceives the whole world.
 
+#include <cmath>
 #include <concepts>
 #include <limits>
 #include <span>
@@ -11,8 +12,10 @@
 
 namespace throng {
 
-/// Nothing beyond `radius` is perceived. A halo narrows that with either or both of:
+/// Nothing beyond `radius` is perceived. A halo narrows that with any of:
 /// - `bool sees(const auto& view, auto other) const`, which is pure and does not search;
+/// - `auto covers(const auto& at) const`, where `at[axis]` is a SIMD pack of coordinates and the
+///   result a mask. It is a kernel, and so far quicker than `sees`;
 /// - `links`, a span of the only agents to consider.
 template <class H>
 concept HaloPolicy = requires(const H& halo) {
@@ -62,6 +65,10 @@ auto halo_of(const F& state, const Point& position) {
 template <class F, class Point>
 using HaloOf = decltype(halo_of(std::declval<const F&>(), std::declval<const Point&>()));
 
+template <class F, class Point>
+concept HasHalo = requires(F& state, const Point& position) { state.halo(position); } ||
+                  requires(F& state) { state.halo(); };
+
 template <class H>
 concept HasLinks = requires(const H& halo) { halo.links; };
 
@@ -84,11 +91,16 @@ Real narrow(double distance) {
                                                        : static_cast<Real>(distance);
 }
 
-template <class Real, class F>
-Scope<Real> scope_of(const F& state, const auto& position) {
-  const HaloPolicy auto halo = halo_of(state, position);
+/// The lesser of two limits; NaN if either is.
+template <class Real>
+Real nearer(Real limit, Real radius) {
+  return limit >= radius || std::isnan(radius) ? radius : limit;
+}
+
+template <class Real, HaloPolicy Halo>
+Scope<Real> scope_of(const Halo& halo) {
   Scope<Real> scope{.radius = narrow<Real>(halo.radius)};
-  if constexpr (HasLinks<decltype(halo)>) {
+  if constexpr (HasLinks<Halo>) {
     static_assert(std::ranges::borrowed_range<decltype(halo.links)>, "`links` must be a span");
     scope.linked = true;
     scope.links = halo.links;

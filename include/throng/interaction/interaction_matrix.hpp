@@ -23,8 +23,11 @@ class CodeBook {
 
   struct BindLine {
     template <class S, class I, class T>
+    static constexpr bool fits = Takes<Cast, S, I, T>;
+
+    template <class S, class I, class T>
     static constexpr const Binding<Space>* entry() {
-      if constexpr (Takes<Cast, S, I, T>) {
+      if constexpr (fits<S, I, T>) {
         return &binding<S, I, T>;
       } else {
         return nullptr;
@@ -34,8 +37,11 @@ class CodeBook {
 
   struct BindScore {
     template <class S, class Score, class T>
+    static constexpr bool fits = Rates<Cast, S, Score, T>;
+
+    template <class S, class Score, class T>
     static constexpr OnList entry() {
-      if constexpr (Rates<Cast, S, Score, T>) {
+      if constexpr (fits<S, Score, T>) {
         return &score_list<Cast, S, Score, T>;
       } else {
         return nullptr;
@@ -72,8 +78,35 @@ class CodeBook {
     return Cast::ScoreList::size == 0 ? nullptr : table[source].data()[verb][target];
   }
 
+  template <class Bind, class Verb, class... Ss>
+  static constexpr bool takes_any(const NamedList<Ss...>& families) {
+    return (takes_any_target<Bind, Ss, Verb>(families) || ...);
+  }
+
+  template <class Bind, class S, class Verb, class... Ts>
+  static constexpr bool takes_any_target(const NamedList<Ts...>& /*families*/) {
+    return Bind::template fits<S, Verb, void> || (Bind::template fits<S, Verb, Ts> || ...);
+  }
+
+  template <class I>
+  static void require_usable_interaction() {
+    static_assert(takes_any<BindLine, I>(Fs{}),
+                  "this interaction takes none of the world's families: its perform, trigger, "
+                  "condition and focus must be const or static, a step is an `auto&`, and all but "
+                  "perform take `const F&` or `Agent<const F>`");
+  }
+
+  template <class Score>
+  static void require_usable_score() {
+    static_assert(takes_any<BindScore, Score>(Fs{}),
+                  "this score takes none of the world's families: its operator() must be const, "
+                  "and take a source and a target as `const F&` or `Agent<const F>`");
+  }
+
  public:
   static const Catalog& catalog() {
+    Cast::InteractionList::for_each([]<class I>(Of<I>) { require_usable_interaction<I>(); });
+    Cast::ScoreList::for_each([]<class Score>(Of<Score>) { require_usable_score<Score>(); });
     static constexpr Catalog made{Fs::names, Cast::InteractionList::names, Cast::ScoreList::names,
                                   [](std::size_t s, std::size_t verb, std::size_t t) {
                                     return line_code(s, verb, t) != nullptr;
@@ -103,13 +136,13 @@ struct LineOptions {
 
 /// A world's lines, edited by type as well as by name.
 template <class Cast>
-class InteractionMatrix : public MatrixLines {
- public:
-  explicit InteractionMatrix(std::pmr::memory_resource* memory)
-      : MatrixLines(detail::ioda::CodeBook<Cast>::catalog(), memory) {}
+class InteractionMatrix : public MatrixLines<detail::ioda::CodeBook<Cast>> {
+  using Base = MatrixLines<detail::ioda::CodeBook<Cast>>;
 
-  using MatrixLines::add;
-  using MatrixLines::remove;
+ public:
+  using Base::add;
+  using Base::Base;
+  using Base::remove;
 
   /// Without a target, the line is reflexive.
   template <Family Source, Interaction I, class Target = void>
@@ -125,8 +158,8 @@ class InteractionMatrix : public MatrixLines {
   /// Rebuilds the plan if there has been an edit since it was last built.
   void refresh(detail::ioda::Plan<typename Cast::Space>& plan,
                typename detail::ioda::Binding<typename Cast::Space>::Turns any_level) {
-    if (take_edited()) {
-      plan.build(catalog(), lines(), &detail::ioda::CodeBook<Cast>::bind, any_level);
+    if (this->take_edited()) {
+      plan.build(this->catalog(), this->lines(), &detail::ioda::CodeBook<Cast>::bind, any_level);
     }
   }
 
@@ -136,10 +169,10 @@ class InteractionMatrix : public MatrixLines {
     static_assert(detail::ioda::Takes<Cast, Source, I, Target>,
                   "the interaction's perform, trigger, condition and focus must be const members "
                   "that can all be called with these families");
-    MatrixLine made{Source::name,     I::name,        options.priority, {},
-                    options.distance, options.policy, options.update};
+    MatrixLine made{type_name<Source>, type_name<I>,   options.priority, {},
+                    options.distance,  options.policy, options.update};
     if constexpr (!std::is_void_v<Target>) {
-      made.target = Target::name;
+      made.target = type_name<Target>;
     }
     return made;
   }

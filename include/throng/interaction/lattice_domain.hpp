@@ -40,6 +40,7 @@ class LatticeDomain {
       return Error{ErrorCode::limit_exceeded, "a lattice has at most ", max_cells, " cells, not ",
                    cells};
     }
+    domain.unfair_ = (0 - domain.cells()) % domain.cells();
     return domain;
   }
 
@@ -76,11 +77,25 @@ class LatticeDomain {
     return cell;
   }
 
+  /// Makes 32 random bits a uniform cell, or returns false for the few that would spoil that. It is
+  /// Lemire's method for the number of cells, done an axis at a time, which needs no division.
+  bool pick_cell(std::uint32_t bits, Point& cell) const {
+    detail::for_axes<Dim>([&](auto axis) {
+      const auto scaled = std::uint64_t{bits} * static_cast<std::uint32_t>(size_.data()[axis]);
+      cell.data()[axis] = static_cast<int>(scaled >> 32U);
+      bits = static_cast<std::uint32_t>(scaled);
+    });
+    return bits >= unfair_;
+  }
+
   /// The cell with the next number.
   [[nodiscard]] Point cell_after(Point cell) const {
-    for (int axis = 0; axis < Dim && ++cell[axis] == size_[axis]; ++axis) {
-      cell[axis] = 0;
-    }
+    bool carry = true;
+    detail::for_axes<Dim>([&](auto axis) {
+      int& at = cell.data()[axis];
+      carry = carry && ++at == size_.data()[axis];
+      at = carry ? 0 : at;
+    });
     return cell;
   }
 
@@ -89,10 +104,8 @@ class LatticeDomain {
     detail::for_axes<Dim>([&](auto axis) {
       int& at = point.data()[axis];
       const int length = size_.data()[axis];
-      if (!wraps(axis)) {
-        at = (std::min)((std::max)(at, 0), length - 1);
-      } else if (at < 0 || at >= length) {
-        at = (at % length + length) % length;
+      if (static_cast<unsigned>(at) >= static_cast<unsigned>(length)) [[unlikely]] {
+        at = wraps(axis) ? (at % length + length) % length : std::clamp(at, 0, length - 1);
       }
     });
     return point;
@@ -115,15 +128,15 @@ class LatticeDomain {
   void serialize(Archive& archive) {
     archive(boundaries_, size_);
     if constexpr (Archive::loading) {
-      if (!archive.require(create(boundaries_, size_).ok(), "its lattice is not valid")) {
-        *this = {};
-      }
+      const auto loaded = create(boundaries_, size_);
+      *this = archive.require(loaded.ok(), "its lattice is not valid") ? *loaded : LatticeDomain();
     }
   }
 
  private:
   Boundaries boundaries_{};
   Point size_ = Point::Ones();
+  std::uint32_t unfair_ = 0;  ///< 2^32 modulo the number of cells.
 };
 
 }  // namespace throng

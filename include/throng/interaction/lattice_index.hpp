@@ -1,19 +1,18 @@
 #pragma once
 
-// Finds the agents of one family on a lattice. Each cell heads a circular list, so that a move
-// takes no branch, and has a byte that counts it. A family of cells needs neither.
+// Finds the agents of one family on a lattice. Each cell heads a doubly linked list, and all lists
+// end in one spare node, so that a move takes no branch. A family of cells needs no lists.
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <memory_resource>
 #include <span>
 #include <vector>
 #include <throng/core/context.hpp>
 #include <throng/core/random.hpp>
 #include <throng/interaction/hits.hpp>
+#include <throng/interaction/lattice_counts.hpp>
 #include <throng/interaction/lattice_domain.hpp>
 #include <throng/spatial/metric.hpp>
 
@@ -35,7 +34,6 @@ template <int Dim, Metric M>
 class LatticeIndex {
  public:
   using Point = Vec<int, Dim>;
-  static constexpr std::uint32_t uncounted = UINT32_MAX;
 
   /// The moves from a center that stay on the lattice and reach no cell twice.
   struct Window {
@@ -50,60 +48,51 @@ class LatticeIndex {
     std::size_t draws = 0;
   };
 
+  /// Kept apart from the lists, since many models need only one of the two.
+  LatticeCounts<Dim> counts;
+
   LatticeIndex(const LatticeDomain<Dim>& domain, bool cells, const Context& context)
-      : domain_(domain),
-        cell_count_(domain.cells()),
-        margin_(counts_squares ? 3 * static_cast<std::size_t>(domain.size()[0]) : 0),
+      : counts(domain, context.memory),
+        domain_(domain),
+        end_(domain.cells()),
         of_cells_(cells),
         wraps_(domain.wraps(0) || domain.wraps(1)),
-        links_(context.memory),
-        counts_(context.memory) {}
+        links_(context.memory) {}
 
   void build(std::span<const Place> members, std::span<const Point> positions) {
     tag_ = members.empty() ? tag_ : place_of(family_of(members[0]), 0);
-    if (of_cells_) {
-      fullest_ = 1;
-      return;
-    }
-    counts_.assign(2 * margin_ + cell_count_ + sizeof(std::uint64_t), Count{});
-    links_.resize(cell_count_ + positions.size());
-    for (std::uint32_t cell = 0; cell < cell_count_; ++cell) {
-      links_[cell] = {cell, cell, cell};
-    }
-    for (const Place place : members) {
-      insert(place, positions[slot_of(place)]);
+    if (!of_cells_) {
+      links_.assign(end_ + 2 * (positions.size() + 1), end_);
+      for (const Place place : members) {
+        insert(place, positions[slot_of(place)]);
+      }
     }
   }
 
   static bool outgrown(std::size_t /*living*/) { return false; }
 
   void insert(Place place, const Point& point) {
-    tag_ = place - slot_of(place);
-    if (node_of(place) >= links_.size()) {
-      resize_out_of_line(links_, 2 * std::size_t{node_of(place)} - cell_count_ + 1);
+    if (node_of(place) >= links_.size()) [[unlikely]] {
+      resize_out_of_line(links_, 2 * std::size_t{node_of(place)} - end_);
     }
+    tag_ = place - slot_of(place);
     link(node_of(place), domain_.number_of(point));
   }
 
   void erase(Place place) {
-    const Link gone = links_[node_of(place)];
-    links_[gone.previous].next = gone.next;
-    links_[gone.next].previous = gone.previous;
-    counts_[margin_ + gone.cell] = static_cast<Count>(count_in(gone.cell) - 1);
-  }
-
-  [[nodiscard]] bool nudge(Place place, const Point& point) const {
-    return links_[node_of(place)].cell == domain_.number_of(point);
+    const Node next = links_[node_of(place)];
+    const Node previous = links_[node_of(place) + std::size_t{1}];
+    links_[previous] = next;
+    links_[next + std::size_t{1}] = previous;
   }
 
   void move(Place place, const Point& point) {
+    const Node cell = domain_.number_of(point);
     erase(place);
-    link(node_of(place), domain_.number_of(point));
+    link(node_of(place), cell);
   }
 
-  [[nodiscard]] bool vacant(std::uint32_t cell) const {
-    return fullest_ < countless ? count_in(cell) == 0 : links_[cell].next == cell;
-  }
+  [[nodiscard]] bool vacant(std::uint32_t cell) const { return links_[cell] == end_; }
 
   /// Whether visiting the cells in range beats visiting every slot.
   [[nodiscard]] bool helps(double radius, std::size_t extent) const {
@@ -129,16 +118,23 @@ class LatticeIndex {
     }
   }
 
-  /// How many are in range, if rows of counts can be added a word at a time; else `uncounted`.
-  [[nodiscard]] std::uint32_t quick_count(const Point& center, double radius) const {
-    if constexpr (counts_squares) {
-      // Seven rows of seven counts up to 5 add up to less than a byte holds.
-      if (!of_cells_ && fullest_ <= 5 && radius < 4) {
-        return count_square(center, static_cast<int>(radius));
-      }
+  /// Whether a `Square` gives the number in range, if the counts are kept and their sums fit.
+  [[nodiscard]] bool is_square(const Point& center, double radius) const {
+    constexpr int widest = LatticeCounts<Dim>::widest_reach;
+    if (Dim != 2 || !std::same_as<M, Chebyshev> || !(radius >= 1 && radius < widest + 1)) {
+      return false;
     }
-    return uncounted;
+    const int reach = static_cast<int>(radius);
+    const auto clear = [&](int axis) {
+      return center[axis] >= reach && center[axis] + reach < domain_.size()[axis];
+    };
+    return !wraps_ || (clear(0) && clear(1));
   }
+
+  [[nodiscard]] bool wraps() const { return wraps_; }
+
+  /// Whether `lottery` reads the counts.
+  [[nodiscard]] bool draws_by_counts(double radius) const { return !of_cells_ && radius >= 2; }
 
   static double close_range() { return 1; }
 
@@ -147,12 +143,13 @@ class LatticeIndex {
   }
 
   [[nodiscard]] Lottery lottery(const Point& center, double radius) const {
-    if (radius < 2 || fullest_ >= countless) {
+    if (radius < 2 || !counts.exact()) {
       return {};
     }
     const Window window = window_at(center, radius);
     const int cells = (window.high - window.low + Point::Ones()).prod();
-    return {window, static_cast<double>(cells) * fullest_, static_cast<std::size_t>(cells) / 4};
+    const std::uint32_t fullest = of_cells_ ? 1 : counts.fullest;
+    return {window, static_cast<double>(cells) * fullest, static_cast<std::size_t>(cells) / 4};
   }
 
   Place draw(const Lottery& lottery, Random& random) const {
@@ -160,32 +157,32 @@ class LatticeIndex {
     for (int axis = 0; axis < Dim; ++axis) {
       at[axis] += random.between(lottery.window.low[axis], lottery.window.high[axis]);
     }
-    std::uint32_t node = domain_.number_of(domain_.confine(at));
+    at = domain_.confine(at);
+    Node node = domain_.number_of(at);
     if (of_cells_) {
       return tag_ + node;
     }
-    const std::uint32_t rank = random.below(fullest_);
-    if (rank >= count_in(node)) {
+    const std::uint32_t rank = random.below(counts.fullest);
+    if (rank >= counts.at(counts.spot_of(at))) {
       return no_place;
     }
     for (std::uint32_t hop = 0; hop <= rank; ++hop) {
-      node = links_[node].next;
+      node = links_[node];
     }
     return place_at(node);
   }
 
   /// A uniform agent of one cell, or `no_place`.
-  [[nodiscard]] Place draw_in_cell(const Point& point, Random random) const {
+  [[nodiscard]] Place draw_in_cell(const Point& point, Random& random) const {
     const std::uint32_t cell = domain_.number_of(point);
     if (of_cells_) {
       return tag_ + cell;
     }
-    std::uint32_t chosen = links_[cell].next;
-    if (chosen == cell) {
+    Node chosen = links_[cell];
+    if (chosen == end_) {
       return no_place;
     }
-    for (std::uint32_t node = links_[chosen].next, seen = 1; node != cell;
-         node = links_[node].next) {
+    for (Node node = links_[chosen], seen = 1; node != end_; node = links_[node]) {
       chosen = random.below(++seen) == 0 ? node : chosen;
     }
     return place_at(chosen);
@@ -193,23 +190,14 @@ class LatticeIndex {
 
   /// Visits the agents in the reverse of an order in which `build` reproduces this index.
   void unwind(const auto& visit) const {
-    for (std::uint32_t cell = 0; cell < cell_count_; ++cell) {
+    for (std::uint32_t cell = 0; cell < end_; ++cell) {
       if (of_cells_) {
         visit(tag_ + cell);
       } else {
-        for (std::uint32_t node = links_[cell].next; node != cell; node = links_[node].next) {
+        for (Node node = links_[cell]; node != end_; node = links_[node]) {
           visit(place_at(node));
         }
       }
-    }
-  }
-
-  template <class Archive>
-  void transfer(Archive& archive, std::span<const Place> members,
-                std::span<const Point> positions) {
-    archive(fullest_);
-    if constexpr (Archive::loading) {
-      build(members, positions);
     }
   }
 
@@ -221,37 +209,23 @@ class LatticeIndex {
 
   void prefetch_cell(Place place) const {
     if (!of_cells_) {
-      prefetch(&counts_[margin_ + links_[node_of(place)].cell]);
+      prefetch(&links_[links_[node_of(place) + std::size_t{1}]]);
     }
   }
 
  private:
-  static constexpr bool counts_squares = Dim == 2 && std::same_as<M, Chebyshev>;
+  /// A place in `links_`, which holds each cell's first node, then `end_`, then a node for each
+  /// slot. A node is two entries: the next node, and the node or cell before.
+  using Node = std::uint32_t;
 
-  /// Not a character type, whose stores would make the compiler reload everything.
-  enum class Count : std::uint8_t {};
-  /// Once a cell has held this many, the counts are no longer used.
-  static constexpr std::uint32_t countless = 255;
+  [[nodiscard]] Node node_of(Place place) const { return end_ + 2 * (slot_of(place) + 1); }
+  [[nodiscard]] Place place_at(Node node) const { return tag_ + (node - end_) / 2 - 1; }
 
-  /// The cells' nodes come first, and then one for each slot.
-  struct Link {
-    std::uint32_t next = 0;
-    std::uint32_t previous = 0;
-    std::uint32_t cell = 0;
-  };
-
-  [[nodiscard]] std::uint32_t node_of(Place place) const { return cell_count_ + slot_of(place); }
-  [[nodiscard]] Place place_at(std::uint32_t node) const { return tag_ + (node - cell_count_); }
-  [[nodiscard]] std::uint32_t count_in(std::uint32_t cell) const {
-    return static_cast<std::uint32_t>(counts_[margin_ + cell]);
-  }
-
-  void link(std::uint32_t node, std::uint32_t cell) {
-    const std::uint32_t first = std::exchange(links_[cell].next, node);
-    links_[first].previous = node;
-    links_[node] = {first, cell, cell};
-    fullest_ = (std::max)(fullest_, count_in(cell) + 1);
-    counts_[margin_ + cell] = static_cast<Count>(count_in(cell) + 1);
+  void link(Node node, Node cell) {
+    const Node first = std::exchange(links_[cell], node);
+    links_[first + std::size_t{1}] = node;
+    links_[node] = first;
+    links_[node + std::size_t{1}] = cell;
   }
 
   [[nodiscard]] Window window_at(const Point& center, double radius) const {
@@ -289,42 +263,17 @@ class LatticeIndex {
       add(tag_ + cell);
       return;
     }
-    for (std::uint32_t node = links_[cell].next; node != cell; node = links_[node].next) {
+    for (Node node = links_[cell]; node != end_; node = links_[node]) {
       add(place_at(node));
     }
   }
 
-  [[nodiscard]] std::uint32_t count_square(const Point& center, int reach) const {
-    const int width = domain_.size()[0];
-    const int left = (std::max)(center[0] - reach, 0);
-    const int columns = (std::min)(center[0] + reach + 1, width) - left;
-    if (wraps_ &&
-        (columns <= 2 * reach || center[1] < reach || center[1] + reach >= domain_.size()[1])) {
-      return uncounted;
-    }
-    const std::ptrdiff_t pitch = width;
-    const Count* const middle = counts_.data() + margin_ + center[1] * pitch + left;
-    const auto row = [&](std::ptrdiff_t down) {
-      std::uint64_t word = 0;
-      std::memcpy(&word, middle + down * pitch, sizeof word);
-      return word;
-    };
-    std::uint64_t sums = row(0);
-    for (int apart = 1; apart <= reach; ++apart) {
-      sums += row(-apart) + row(apart);
-    }
-    return static_cast<std::uint32_t>(((sums << (64 - 8 * columns)) * 0x0101010101010101) >> 56U);
-  }
-
   LatticeDomain<Dim> domain_;
-  std::uint32_t cell_count_;
-  std::size_t margin_;  ///< Empty rows before and after the counts.
+  Node end_;
   bool of_cells_;
   bool wraps_;
-  Place tag_ = 0;              ///< The family's first place.
-  std::uint32_t fullest_ = 0;  ///< No cell has ever held more.
-  std::pmr::vector<Link> links_;
-  std::pmr::vector<Count> counts_;
+  Place tag_ = 0;  ///< The family's first place.
+  std::pmr::vector<Node> links_;
 };
 
 }  // namespace throng::detail::ioda

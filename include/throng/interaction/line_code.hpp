@@ -12,6 +12,22 @@
 
 namespace throng::detail::ioda {
 
+/// A shuffle of families mispredicts a branch at every other turn, which costs more than a simple
+/// trigger. One that takes only the view needs no such branch.
+template <class Cast, class I>
+THRONG_FLATTEN_APART const Place* skip_idle(Stage<typename Cast::Space>& stage, const Place* next,
+                                            const Place* end) {
+  Cast& cast = static_cast<Cast&>(stage);
+  const I& rule = cast.template instance<I>();
+  for (; next != end; ++next) {
+    const Perception<Cast, Anyone> view(cast, cast.hits, *next);
+    if (cast.standing_of(*next) != Standing::absent && rule.trigger(view)) {
+      break;
+    }
+  }
+  return next;
+}
+
 template <class Cast, class S, class I, class T>
 class LineCode {
   using Space = typename Cast::Space;
@@ -25,6 +41,9 @@ class LineCode {
     Binding<Space> made{.open = &open, .perform = &perform, .turns = &turns};
     made.exclusive = Exclusive<I>;
     made.source_only = SourceOnly<I>;
+    if constexpr (TriggersByView<Cast, S, I> && !HasHalo<S, Point>) {
+      made.skip_idle = &skip_idle<Cast, I>;
+    }
     if constexpr (!reflexive) {
       made.keep_seen = Sight<Cast, S, T>::code;
       if constexpr (HasPlainFocus<S, I>) {
@@ -44,7 +63,11 @@ class LineCode {
 
   /// The trigger, and a reflexive line's condition.
   static bool wants(Cast& cast, const View& view, Agent<const S> self) {
-    if constexpr (HasTrigger<I>) {
+    if constexpr (TriggersByView<Cast, S, I>) {
+      if (!rule(cast).trigger(view)) {
+        return false;
+      }
+    } else if constexpr (HasTrigger<I>) {
       if (!ask(CallTrigger<I>{rule(cast)}, view, self)) {
         return false;
       }
@@ -57,7 +80,7 @@ class LineCode {
   }
 
   static Scope<Real> scope(Cast& cast, const View& view, Agent<const S> self) {
-    Scope<Real> made = scope_of<Real>(*self, view.position());
+    Scope<Real> made = scope_of<Real>(halo_of(*self, view.position()));
     if constexpr (HasFocus<I>) {
       made.focused = true;
       made.focus = ask(CallFocus<I>{rule(cast)}, view, self);
@@ -97,10 +120,16 @@ class LineCode {
       call(member, self);
     } else if constexpr (reflexive) {
       call_with(member, step, self);
-    } else if constexpr (PerformsOnOne<Cast, S, I, T>) {
+    } else if constexpr (PerformsOnOne<Cast, S, I, T> || PerformsWithoutStep<Cast, S, I, T>) {
       for (const Place target : targets) {
-        if (cast.template population<T>().is_alive(slot_of(target))) {
-          call_with(member, step, self, cast.template roster<TargetOf<I, T>>()[target]);
+        if (!cast.template population<T>().is_alive(slot_of(target))) {
+          continue;
+        }
+        const auto other = cast.template roster<TargetOf<I, T>>()[target];
+        if constexpr (PerformsOnOne<Cast, S, I, T>) {
+          call_with(member, step, self, other);
+        } else {
+          call(member, self, other);
         }
       }
     } else {
@@ -113,8 +142,9 @@ class LineCode {
     }
   }
 
-  static void perform(Stage<Space>& stage, Hits<Real>& hits, const Line<Space>& line, Place source,
-                      std::span<const Place> targets, Draft<Space>* draft) {
+  THRONG_FLATTEN static void perform(Stage<Space>& stage, Hits<Real>& hits, const Line<Space>& line,
+                                     Place source, std::span<const Place> targets,
+                                     Draft<Space>* draft) {
     Cast& cast = static_cast<Cast&>(stage);
     const Random random = share(line.actions, source);
     const Agent<S> self = cast.template roster<S>()[source];
@@ -145,8 +175,8 @@ class LineCode {
   static Place focused_target(Cast& cast, const Line<Space>& line, const View& view,
                               Agent<const S> self, const Scope<Real>& where) {
     const auto other = cast.template find<const T>(where.focus);
-    const Place place = where.focus.place;
-    if (!other || place == self.id().place ||
+    const Place place = where.focus.index;
+    if (!other || place == self.id().index ||
         (Exclusive<I> && cast.standing_of(place) != Standing::operative)) {
       return no_place;
     }
@@ -158,56 +188,63 @@ class LineCode {
     return fits ? place : no_place;
   }
 
-  static Place target_of(Cast& cast, const Line<Space>& line, Place source) {
-    const View view(cast, cast.hits, source);
-    const Agent<const S> self = cast.template roster<const S>()[source];
-    if (!wants(cast, view, self)) {
-      return no_place;
-    }
-    if constexpr (reflexive) {
-      return source;
-    } else if constexpr (HasFocus<I> && !Sight<Cast, S, T>::filters &&
-                         !HasLinks<HaloOf<S, Point>>) {
+  static Place target_of(Cast& cast, const Line<Space>& line, const View& view,
+                         Agent<const S> self) {
+    const Place source = self.id().index;
+    if constexpr (HasFocus<I> && Sight<Cast, S, T>::plain) {
       return focused_target(cast, line, view, self, scope(cast, view, self));
     } else {
-      if constexpr (Space::has_cells && !HasCondition<I> && !Exclusive<I> && !std::same_as<S, T> &&
-                    !Sight<Cast, S, T>::filters && !HasLinks<HaloOf<S, Point>>) {
-        const auto& among = cast.template population<T>();
-        if (line.distance < 1 && among.indexed && scope(cast, view, self).radius >= 0) {
-          return among.index.draw_in_cell(view.position(), share(line.choices, source));
+      if constexpr (!HasCondition<I> && !Exclusive<I>) {
+        Random random = share(line.choices, source);
+        if (Place drawn = no_place;
+            Sight<Cast, S, T>::draw_in_own_cell(cast, source, line.distance, random, drawn)) {
+          return drawn;
         }
       }
       return Selector<Space>(cast, cast.hits, source).draw_one(line, scope(cast, view, self));
     }
   }
 
-  THRONG_FLATTEN_APART static const Place* turns(Stage<Space>& stage, const Level<Space>& level,
-                                                 const Place* next, const Place* end) {
+  THRONG_TURN_LOOP static const Place* turns(Stage<Space>& stage, const Level<Space>& level,
+                                             const Place* next, const Place* end) {
     Cast& cast = static_cast<Cast&>(stage);
     const Line<Space>& line = level.lines[0];
     do {
       const Place source = *next++;
-      if (cast.template population<S>().standings[slot_of(source)] < level.needs) {
-        continue;
-      }
-      stage.hits.top = 0;
-      const Place target = target_of(cast, line, source);
-      if (target != no_place) {
-        if (!level.is_update()) {
-          cast.retire(source);
+      if (cast.template population<S>().standings[slot_of(source)] >= level.needs) [[likely]] {
+        if (!turn(cast, level, line, source) && level.lower) {
+          level.lower->turns(stage, *level.lower, next - 1, next);
         }
-        if constexpr (Exclusive<I> && !reflexive) {
-          cast.retire(target);
-        }
-        ++cast.performed[Cast::InteractionList::template index<I>];
-        cast.report(line, source, {&target, 1});
-        perform(stage, stage.hits, line, source, {&target, 1}, nullptr);
-      }
-      if (level.lower && (target == no_place || (level.is_update() && !Exclusive<I>))) {
-        level.lower->turns(stage, *level.lower, next - 1, next);
       }
     } while (next != end && family_of(*next) == Cast::template number<S>);
     return next;
+  }
+
+  /// Returns whether that ends the source's part in this phase.
+  static bool turn(Cast& cast, const Level<Space>& level, const Line<Space>& line, Place source) {
+    cast.hits.top = 0;
+    const View view(cast, cast.hits, source);
+    const Agent<const S> self = cast.template roster<const S>()[source];
+    if (!wants(cast, view, self)) {
+      return false;
+    }
+    Place target = source;
+    if constexpr (!reflexive) {
+      target = target_of(cast, line, view, self);
+      if (target == no_place) {
+        return false;
+      }
+      if constexpr (Exclusive<I>) {
+        cast.retire(target);
+      }
+    }
+    if (!level.is_update()) {
+      cast.retire(source);
+    }
+    ++cast.performed[Cast::InteractionList::template index<I>];
+    cast.report(line, source, {&target, 1});
+    perform(cast, cast.hits, line, source, {&target, 1}, nullptr);
+    return !level.is_update() || Exclusive<I>;
   }
 
   THRONG_FLATTEN_APART static void sweep(Stage<Space>& stage, Standing least) {
@@ -215,21 +252,22 @@ class LineCode {
     constexpr bool all_ready = CellFamily<S> && !Cast::InteractionList::any_exclusive;
     const auto& population = cast.template population<S>();
     const Standing* const standings = population.standings.data();
-    std::uint64_t performed = 0;
+    std::uint32_t performed = 0;
     for (std::uint32_t first = 0; first < population.extent(); first += Paged<S>::page_size) {
-      S* state = &cast.template states_of<S>()[first];
-      const std::uint32_t end = (std::min)(first + Paged<S>::page_size, population.extent());
-      for (std::uint32_t slot = first; slot < end; ++slot, ++state) {
-        const Agent<S> self(*state, population.id_at(slot));
+      const std::span page(&cast.template states_of<S>()[first],
+                           (std::min)(Paged<S>::page_size, population.extent() - first));
+      for_each_in_blocks(page, [&](S& state, std::size_t offset) {
+        const auto slot = static_cast<std::uint32_t>(first + offset);
+        const Agent<S> self(state, population.id_at(slot));
         if ((all_ready || standings[slot] >= least) &&
-            wants(cast, View(cast, stage.hits, self.id().place), self)) {
+            wants(cast, View(cast, stage.hits, self.id().index), self)) {
           call(CallPerform<I>{rule(cast)}, self);
           ++performed;
           if (least == Standing::operative) {
-            cast.retire(self.id().place);
+            cast.retire(self.id().index);
           }
         }
-      }
+      });
     }
     cast.performed[Cast::InteractionList::template index<I>] += performed;
   }

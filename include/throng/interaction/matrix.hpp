@@ -84,7 +84,8 @@ inline Result<LineKey> resolve(const Catalog& catalog, MatrixLine& line) {
                  " cannot take the source ",
                  line.source,
                  line.reflexive() ? " without a target" : " with the target ",
-                 line.target};
+                 line.target,
+                 ": not all of its functions are const and accept that"};
   };
   if (!catalog.takes(key.source, key.interaction, key.target)) {
     return refusal(line.interaction);
@@ -101,11 +102,12 @@ inline Result<LineKey> resolve(const Catalog& catalog, MatrixLine& line) {
 }  // namespace detail::ioda
 
 /// The lines of a world's interaction and update matrices, edited by name. An edit counts from the
-/// next step, and one that fails changes nothing.
+/// next step, and one that fails changes nothing. `Book::catalog()` says which lines can be.
+template <class Book>
 class MatrixLines {
  public:
-  MatrixLines(const detail::ioda::Catalog& catalog, std::pmr::memory_resource* memory)
-      : catalog_(&catalog), lines_(memory) {}
+  explicit MatrixLines(std::pmr::memory_resource* memory)
+      : catalog_(&Book::catalog()), lines_(memory) {}
 
   /// Adding a line that is already there changes nothing.
   Result<> add(const MatrixLine& line) { return apply({line, false}, lines_); }
@@ -136,7 +138,7 @@ class MatrixLines {
 
   /// Sources down and targets across, for a fixed-width font.
   [[nodiscard]] std::pmr::string table() const {
-    return detail::ioda::Table(catalog_->families, lines_, memory()).text();
+    return detail::ioda::Table<std::pmr::string>(catalog_->families, lines_, memory()).text();
   }
 
  protected:

@@ -9,7 +9,6 @@
 #include <cstddef>
 #include <memory_resource>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 #include <throng/interaction/names.hpp>
@@ -18,7 +17,7 @@
 namespace throng::detail::ioda {
 
 template <MessagePart... Parts>
-void append(std::pmr::string& text, const Parts&... parts) {
+void append(auto& text, const Parts&... parts) {
   const auto one = [&]<class Part>(const Part& part) {
     if constexpr (std::is_arithmetic_v<Part>) {
       std::array<char, 32> digits{};
@@ -31,7 +30,7 @@ void append(std::pmr::string& text, const Parts&... parts) {
 }
 
 /// The distance and, unless it is the default, the policy, each after the separator.
-inline void append_reach(std::pmr::string& text, const MatrixLine& line, std::string_view gap) {
+void append_reach(auto& text, const MatrixLine& line, std::string_view gap) {
   std::isinf(line.distance) ? append(text, gap, "Infinity") : append(text, gap, line.distance);
   const TargetPolicy& policy = line.policy;
   if (policy.kind != TargetPolicy::Kind::random) {
@@ -47,7 +46,7 @@ inline void append_reach(std::pmr::string& text, const MatrixLine& line, std::st
   }
 }
 
-inline void append_line(std::pmr::string& text, const MatrixLine& line) {
+void append_line(auto& text, const MatrixLine& line) {
   append(text, line.source, " ", line.interaction, " ", line.priority,
          line.update ? " UPDATE" : "");
   if (!line.reflexive()) {
@@ -57,6 +56,7 @@ inline void append_line(std::pmr::string& text, const MatrixLine& line) {
 }
 
 /// Sources down, targets across. A row or column that would be empty is left out.
+template <class Text>
 class Table {
  public:
   Table(Names families, std::span<const MatrixLine> lines, std::pmr::memory_resource* memory)
@@ -69,7 +69,7 @@ class Table {
     }
   }
 
-  std::pmr::string text() && {
+  Text text() && {
     write_row(corner, [&](const Column& column) { text_ += column.title; });
     for (const std::string_view source : families_) {
       write_source(source);
@@ -160,7 +160,7 @@ class Table {
   Names families_;
   std::span<const MatrixLine> lines_;
   std::pmr::vector<Column> columns_;
-  std::pmr::string text_;
+  Text text_;
   std::size_t margin_ = corner.size();
 };
 

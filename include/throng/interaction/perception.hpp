@@ -7,43 +7,13 @@
 #include <type_traits>
 #include <throng/interaction/cast.hpp>
 #include <throng/interaction/search.hpp>
+#include <throng/interaction/sight.hpp>
 
 namespace throng {
 
-template <class Cast, class Source, bool Writable = false>
-class Perception;
-
-namespace detail::ioda {
-
-/// The part of a halo that looks at each agent.
-template <class Cast, class Source, class F>
-struct Sight {
-  using Space = typename Cast::Space;
-  using View = Perception<Cast, Source>;
-
-  static constexpr bool filters =
-      requires(const HaloOf<Source, typename Space::Point>& halo, const View& view,
-               Agent<const F> other) { halo.sees(view, other); };
-
-  THRONG_FLATTEN_APART static void keep_seen(Stage<Space>& stage, Hits<typename Space::Real>& hits,
-                                             Place source, std::size_t begin) {
-    Cast& cast = static_cast<Cast&>(stage);
-    const View view(cast, hits, source);
-    const auto halo = halo_of(cast.template states_of<Source>()[slot_of(source)], view.position());
-    const auto roster = cast.template roster<const F>();
-    hits.keep_if(begin, [&](std::size_t at) { return halo.sees(view, roster[hits.places[at]]); });
-  }
-
-  static constexpr typename Binding<Space>::OnList code = [] {
-    if constexpr (filters) {
-      return &keep_seen;
-    } else {
-      return nullptr;
-    }
-  }();
-};
-
-}  // namespace detail::ioda
+/// A `Perception`. A trigger whose one parameter is `const WorldView auto&` takes no source.
+template <class V>
+concept WorldView = V::is_view;
 
 /// A list that a search made. It cannot be copied, and frees its storage when it goes.
 template <class F, class Real>
@@ -69,6 +39,7 @@ class Perception {
  public:
   using Point = typename Space::Point;
   using Real = typename Space::Real;
+  static constexpr bool is_view = true;
   static constexpr double anywhere = std::numeric_limits<double>::infinity();
 
   Perception(Cast& cast, detail::ioda::Hits<Real>& hits, Place source)
@@ -89,11 +60,15 @@ class Perception {
   /// Makes this the step's error, unless it has one. The step still runs to its end.
   void fail(const Error& error) const { cast_.refuse(hits_, error); }
 
-  [[nodiscard]] Point position() const { return position_in(of<Source>, source_); }
+  [[nodiscard]] Point position() const { return home().positions[detail::ioda::slot_of(source_)]; }
 
+  /// A false agent fails the step, and reads as the source.
   template <class F>
   [[nodiscard]] Point position(Agent<F> agent) const {
-    return position_in(of<F>, agent.id().place);
+    if (!agent) [[unlikely]] {
+      return position(EntityId{});
+    }
+    return cast_.template population<F>().positions[agent.id().slot()];
   }
 
   /// A stale id fails the step, and reads as the source.
@@ -102,7 +77,7 @@ class Perception {
       cast_.refuse_stale(hits_, id);
       return position();
     }
-    return cast_.position_of(id.place);
+    return cast_.position_of(id.index);
   }
 
   /// The shortest move from the source to an agent or an id.
@@ -117,7 +92,7 @@ class Perception {
   [[nodiscard]] bool alive(EntityId id) const { return cast_.alive(id); }
 
   [[nodiscard]] std::uint64_t host(EntityId id) const {
-    return cast_.knows(id) ? cast_.home_of(id.place).host_at(id.slot()) : 0;
+    return cast_.knows(id) ? cast_.home_of(id.index).host_at(id.slot()) : 0;
   }
 
   /// Any agent, perceived or not. False if it is dead or of another family.
@@ -143,27 +118,26 @@ class Perception {
   [[nodiscard]] Perceived<Seen<F>, Real> neighbors(Of<F> family, double radius = anywhere) const {
     const std::size_t begin = hits_.top;
     const auto scope = own_scope();
-    search(family, scope).list(detail::ioda::narrow<Real>(radius));
-    keep_seen(family, begin);
+    const Real limit = detail::ioda::narrow<Real>(radius);
+    bool done = false;
+    if constexpr (!Space::has_cells && Sight<F>::by_position && !Sight<F>::by_agent) {
+      done = search(family, scope).list_covered(limit, Sight<F>::halo(cast_, source_));
+    }
+    if (!done) {
+      search(family, scope).list(limit);
+      keep_seen(family, begin);
+    }
     return {cast_.template roster<Seen<F>>(), hits_, begin};
   }
 
   template <Family F>
-  [[nodiscard]] std::size_t count(Of<F> family, double radius = anywhere) const {
-    if constexpr (Space::has_cells && !Sight<F>::filters && !detail::ioda::HasLinks<Halo>) {
-      const auto& among = cast_.template population<F>();
-      const auto scope = own_scope();
-      const Real reach = search(family, scope).within(radius);
-      if (among.indexed && reach >= 0) [[likely]] {
-        if (const std::uint32_t counted = among.index.quick_count(position(), reach);
-            counted != among.index.uncounted) [[likely]] {
-          const bool with_self = std::same_as<F, Source> &&
-                                 (!Writable || among.is_alive(detail::ioda::slot_of(source_)));
-          return counted - (with_self ? 1 : 0);
-        }
-      }
-    }
-    return count_listed<F>(cast_, hits_, source_, radius);
+  [[nodiscard]] std::size_t count(Of<F> /*family*/, double radius = anywhere) const {
+    return count_among<F>(cast_.template population<F>(), radius);
+  }
+
+  /// Counts the source's own family.
+  [[nodiscard]] std::size_t count_kin(double radius = anywhere) const {
+    return count_among<Source>(home(), radius);
   }
 
   /// The nearest that `accept(agent)` holds for, or a false agent.
@@ -188,26 +162,26 @@ class Perception {
   }
 
  protected:
+  [[nodiscard]] detail::ioda::Scope<Real> own_scope() const {
+    return detail::ioda::scope_of<Real>(Sight<Source>::halo(cast_, source_));
+  }
+
   Cast& cast_;                      // NOLINT(readability-identifier-naming)
   detail::ioda::Hits<Real>& hits_;  // NOLINT(readability-identifier-naming)
   Place source_;                    // NOLINT(readability-identifier-naming)
 
  private:
-  using Halo = detail::ioda::HaloOf<Source, Point>;
   template <class F>
   using Sight = detail::ioda::Sight<Cast, Source, F>;
 
-  template <class F>
-  [[nodiscard]] const Point& position_in(Of<F> /*family*/, Place place) const {
-    return cast_.template population<F>().positions[detail::ioda::slot_of(place)];
-  }
+  using Population = detail::ioda::Population<Space>;
 
-  [[nodiscard]] const Source& own_state() const {
-    return cast_.template states_of<Source>()[detail::ioda::slot_of(source_)];
-  }
-
-  [[nodiscard]] detail::ioda::Scope<Real> own_scope() const {
-    return detail::ioda::scope_of<Real>(own_state(), position());
+  [[nodiscard]] Population& home() const {
+    if constexpr (!std::same_as<Source, detail::ioda::Anyone>) {
+      return cast_.template population<Source>();
+    } else {
+      return cast_.home_of(source_);
+    }
   }
 
   template <class F>
@@ -218,15 +192,60 @@ class Perception {
 
   template <class F>
   void keep_seen(Of<F> /*family*/, std::size_t begin) const {
-    if constexpr (Sight<F>::filters) {
+    if constexpr (Sight<F>::by_agent || Sight<F>::by_position) {
       Sight<F>::keep_seen(cast_, hits_, source_, begin);
     }
   }
 
+  /// Whether a lattice's counts can answer for a family, without a list.
   template <class F>
-  THRONG_NOINLINE static std::size_t count_listed(Cast& cast, detail::ioda::Hits<Real>& hits,
-                                                  Place source, double radius) {
-    return Perception(cast, hits, source).neighbors(of<F>, radius).size();
+  static constexpr bool countable = Space::has_cells && Sight<F>::plain;
+
+  template <class F>
+  [[nodiscard]] std::size_t count_among(Population& among, double radius) const {
+    if constexpr (countable<F>) {
+      if (among.index.counts.usual.has_radius(in_sight(radius))) [[likely]] {
+        return among.index.counts.usual.around(position()) - own_share<F>();
+      }
+    }
+    return count_anyhow<F>(cast_, hits_, source_, among, radius);
+  }
+
+  [[nodiscard]] double in_sight(double radius) const {
+    return detail::ioda::HasHalo<Source, Point>
+               ? detail::ioda::nearer<double>(radius, own_scope().radius)
+               : radius;
+  }
+
+  /// What the source adds to a family's counts.
+  template <class F>
+  [[nodiscard]] std::size_t own_share() const {
+    return std::same_as<F, Source> &&
+           (!Writable || home().is_alive(detail::ioda::slot_of(source_)));
+  }
+
+  template <class F>
+  THRONG_NOINLINE static std::size_t count_anyhow(Cast& cast, detail::ioda::Hits<Real>& hits,
+                                                  Place source, Population& among, double radius) {
+    const Perception view(cast, hits, source);
+    if constexpr (countable<F>) {
+      const double reach = view.in_sight(radius);
+      auto& counts = among.index.counts;
+      if (among.index.is_square(view.position(), reach) && cast.ensure_counts(among, hits) &&
+          counts.sums_fit()) {
+        const typename detail::ioda::LatticeCounts<Space::dimensions>::Square square(counts, reach);
+        if (!hits.frozen && !among.index.wraps()) {
+          counts.usual = square;
+        }
+        return square.around(view.position()) - view.own_share<F>();
+      }
+    }
+    const std::size_t begin = hits.top;
+    const auto scope = view.own_scope();
+    detail::ioda::Search<Space>{cast, hits, source, among, scope}.list(
+        detail::ioda::narrow<Real>(radius));
+    view.keep_seen(of<F>, begin);
+    return std::exchange(hits.top, begin) - begin;
   }
 };
 

@@ -45,6 +45,9 @@ struct Binding {
   void (*perform)(Stage<Space>&, Scratch&, const Line<Space>&, Place source,
                   std::span<const Place> targets, Draft<Space>* draft) = nullptr;
   Turns turns = nullptr;  ///< Whole turns at a level where this line alone draws one target.
+  /// Passes over sources, of any family, whose trigger is false. Lines may share it.
+  using Skip = const Place* (*)(Stage<Space>&, const Place* next, const Place* end);
+  Skip skip_idle = nullptr;
   /// Every agent's turn, for a line that touches nothing but its source's state.
   void (*sweep)(Stage<Space>&, Standing least) = nullptr;
   /// Prefetches the agent in focus.
@@ -84,6 +87,7 @@ struct Level {
   std::span<const Bloc<Space>> blocs;
 
   [[nodiscard]] bool is_update() const { return needs == Standing::alive; }
+  [[nodiscard]] bool is_only_line() const { return !lower && lines.size() == 1; }
 };
 
 /// One family's levels in one phase.

@@ -22,10 +22,7 @@ struct Search {
 
   [[nodiscard]] const typename Space::Point& center() const { return stage.position_of(source); }
 
-  /// The nearer of a limit and the halo's radius; NaN if either is.
-  [[nodiscard]] Real within(Real limit) const {
-    return limit >= scope.radius || std::isnan(scope.radius) ? scope.radius : limit;
-  }
+  [[nodiscard]] Real within(Real limit) const { return nearer(limit, scope.radius); }
 
   /// Lists the living within both the limit and the scope. Measures may be left out unless asked
   /// for.
@@ -38,35 +35,38 @@ struct Search {
       list_by_id(radius);
       return;
     }
-    if (stage.ensure_index(among, hits) && among.index.helps(radius, among.extent())) {
-      const std::size_t begin = hits.top;
-      among.index.list(center(), radius, source, measured, hits);
-      if (!hits.spoiled) [[likely]] {
-        return;
-      }
-      hits.top = begin;  // the turn will be redone, but goes on for now with as many as fit
+    if (!list_from_index(radius, measured)) {
+      list_every_slot(radius);
     }
-    list_every_slot(radius);
+  }
+
+  /// The same within what a halo `covers`, if the index can do that. Otherwise returns false.
+  [[nodiscard]] bool list_covered(Real limit, const auto& halo) const {
+    const Real radius = within(limit);
+    return radius >= 0 && among.living > 0 && !scope.by_id() &&
+           list_from_index(radius, false, halo);
   }
 
   /// Lists a few that `sift(begin)` keeps, among them the nearest, by widening the search.
   void list_closest(Real limit, const auto& sift) const {
     const Real radius = within(limit);
     const std::size_t begin = hits.top;
+    const auto finds = [&](Real reach) {
+      list(reach, true);
+      sift(begin);
+      return hits.top > begin;
+    };
     if (!scope.by_id() && stage.ensure_index(among, hits)) {
-      for (Real reach = among.index.close_range(); reach < radius; reach *= 2) {
-        list(reach, true);
-        sift(begin);
-        if (hits.top > begin) {
+      bool widens = true;
+      for (Real reach = among.index.close_range(); widens && reach < radius; reach *= 2) {
+        if (finds(reach)) {
           return;
         }
-        if (among.index.covers_all(center(), reach) || !among.index.helps(reach, among.extent())) {
-          break;
-        }
+        widens =
+            !among.index.covers_all(center(), reach) && among.index.helps(reach, among.extent());
       }
     }
-    list(radius, true);
-    sift(begin);
+    finds(radius);
   }
 
   /// Lists one agent, if it is alive and within the measure.
@@ -81,6 +81,18 @@ struct Search {
   }
 
  private:
+  [[nodiscard]] bool list_from_index(Real radius, bool measured, const auto&... halo) const {
+    if (!stage.ensure_index(among, hits) || !among.index.helps(radius, among.extent())) {
+      return false;
+    }
+    const std::size_t begin = hits.top;
+    among.index.list(center(), radius, source, measured, hits, halo...);
+    if (hits.spoiled) [[unlikely]] {
+      hits.top = begin;  // the turn will be redone, but goes on for now with as many as fit
+    }
+    return !hits.spoiled;
+  }
+
   THRONG_NOINLINE void list_every_slot(Real radius) const {
     const Real most = measure_limit<Distance>(radius);
     for (std::uint32_t slot = 0; slot < among.extent(); ++slot) {
@@ -89,7 +101,7 @@ struct Search {
   }
 
   [[nodiscard]] bool is_member(EntityId id) const {
-    return id.place == among.place_at(id.slot()) && among.knows(id);
+    return id.index == among.place_at(id.slot()) && among.knows(id);
   }
 
   void list_by_id(Real radius) const {
@@ -97,7 +109,7 @@ struct Search {
       list_links(radius);
     } else if (is_member(scope.focus) &&
                (!scope.linked || std::ranges::count(scope.links, scope.focus) > 0)) {
-      consider(scope.focus.place, measure_limit<Distance>(radius));
+      consider(scope.focus.index, measure_limit<Distance>(radius));
     }
   }
 
@@ -105,7 +117,7 @@ struct Search {
     const std::size_t begin = hits.top;
     for (const EntityId link : scope.links) {
       if (is_member(link)) {
-        hits.push(link.place, 0);
+        hits.push(link.index, 0);
       }
     }
     std::sort(hits.places + begin, hits.places + hits.top);

@@ -208,12 +208,24 @@ class Selector {
     if (scope_.by_id() || !(radius > 0) || !stage_.ensure_index(around.among, hits_)) {
       return false;
     }
+    if constexpr (Space::has_cells) {
+      if (around.among.index.draws_by_counts(radius) &&
+          !stage_.ensure_counts(around.among, hits_)) {
+        return false;
+      }
+    }
     const auto lottery = around.among.index.lottery(around.center(), radius);
     if (lottery.draws == 0 || around.among.living == 0) {
       return false;
     }
     const Real most = measure_limit<typename Space::Distance>(radius);
-    const std::size_t draws = (std::min)(lottery.draws, std::size_t{around.among.extent()});
+    const std::uint32_t extent = around.among.extent();
+    const std::size_t draws = (std::min)(lottery.draws, std::size_t{extent});
+    if (extent < lottery.tickets) {  // the range is wide or the family sparse: a ticket is a slot
+      return draw_lots(line, extent, draws, entrant, [&] {
+        around.consider(around.among.place_at(random_.below(extent)), most);
+      });
+    }
     return draw_lots(line, lottery.tickets, draws, entrant, [&] {
       if (const Place holder = around.among.index.draw(lottery, random_); holder != no_place) {
         around.consider(holder, most);

@@ -10,6 +10,7 @@
 #include <vector>
 #include <throng/interaction/perception.hpp>
 #include <throng/interaction/selection.hpp>
+#include <throng/interaction/shuffle.hpp>
 
 namespace throng {
 namespace detail::ioda {
@@ -19,11 +20,6 @@ struct TurnOrder {
   std::span<const EntityId> agents{};
   std::span<const std::size_t> families{};
 };
-
-THRONG_FLATTEN_APART inline Random shuffle_places(std::span<Place> places, Random random) {
-  random.shuffle(places);
-  return random;
-}
 
 template <class Cast>
 void commit(Cast& cast, Place source, const Choice<typename Cast::Space>& choice) {
@@ -74,6 +70,8 @@ class SequentialScheduler {
   using Space = typename Cast::Space;
   using Routines = std::span<const Routine<Space>>;
   using FamilySet = std::uint64_t;
+  using Skip = typename Binding<Space>::Skip;
+  static constexpr bool watched = SeesPerceptions<typename Cast::Observer>;
 
  public:
   static constexpr bool takes_orders = true;
@@ -120,12 +118,12 @@ class SequentialScheduler {
       self_contained &= routine.self_contained;
     });
     if (!self_contained) {
-      take(cast, phase, line_up(cast, phase, set, leaders, true));
+      take(cast, phase, line_up(cast, phase, set, leaders, true), shared_skip(phase, set));
       return;
     }
     for_each_with_lines(phase, set, [&](std::size_t family, const Routine<Space>& routine) {
       const Level<Space>& level = *routine.top;
-      if (!level.lower && level.lines.size() == 1 && !ObserverPolicy<typename Cast::Observer>) {
+      if (level.is_only_line() && !ObserverPolicy<typename Cast::Observer>) {
         level.lines[0].sweep(cast, phase.needs);
       } else {
         take(cast, phase, line_up(cast, phase, FamilySet{1} << family, {}, false));
@@ -133,9 +131,22 @@ class SequentialScheduler {
     });
   }
 
+  /// The trigger of the only line of every family in a set, if they can share its code.
+  static Skip shared_skip(const Phase& phase, FamilySet set) {
+    Skip skip = nullptr;
+    bool shared = !watched;
+    for_each_with_lines(phase, set, [&](std::size_t, const Routine<Space>& routine) {
+      const Level<Space>& level = *routine.top;
+      const Skip own = level.is_only_line() ? level.lines[0].skip_idle : nullptr;
+      shared &= own != nullptr && (skip == nullptr || own == skip);
+      skip = own;
+    });
+    return shared ? skip : nullptr;
+  }
+
   std::span<const Place> line_up(Cast& cast, const Phase& phase, FamilySet set,
                                  std::span<const EntityId> leaders, bool shuffled) {
-    std::size_t most = 1;
+    std::size_t most = leaders.size();
     for_each_with_lines(phase, set, [&](std::size_t family, const Routine<Space>&) {
       most += cast.populations[family].extent();
     });
@@ -143,9 +154,9 @@ class SequentialScheduler {
     // Leaders stand down while the rest are listed, so that nobody is listed twice.
     Place* end = order_.data();
     for (const EntityId id : leaders) {
-      if (phase.routines[id.family()].top && cast.standing_of(id.place) == Standing::operative) {
-        cast.standing_of(id.place) = Standing::alive;
-        *end++ = id.place;
+      if (phase.routines[id.family()].top && cast.standing_of(id.index) == Standing::operative) {
+        cast.standing_of(id.index) = Standing::alive;
+        *end++ = id.index;
       }
     }
     Place* const rest = end;
@@ -161,8 +172,8 @@ class SequentialScheduler {
     return {order_.data(), end};
   }
 
-  static void take(Cast& cast, const Phase& phase, std::span<const Place> order) {
-    constexpr bool watched = SeesPerceptions<typename Cast::Observer>;
+  static void take(Cast& cast, const Phase& phase, std::span<const Place> order,
+                   Skip skip_idle = nullptr) {
     const Routine<Space>* const routines = phase.routines.data();
     const Place* next = order.data();
     const Place* const end = next + order.size();
@@ -170,6 +181,9 @@ class SequentialScheduler {
       const Level<Space>& level = *routines[family_of(*next)].top;
       next = level.turns(cast, level, next, last);
     };
+    while (skip_idle && (next = skip_idle(cast, next, end)) != end) {
+      take_up_to(next + 1);
+    }
     while (next != end && order.size() <= most_in_cache && !watched) {
       take_up_to(end);
     }

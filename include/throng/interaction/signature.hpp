@@ -91,9 +91,14 @@ using TargetOf = std::conditional_t<SourceOnly<I>, const T, T>;
 template <class Cast, class S, class I, class T>
 concept PerformsOnOne = TakesAgentsAnd<CallPerform<I>, StepOf<Cast, S, I>, S, TargetOf<I, T>>;
 
+/// A second parameter that can take the step is the step.
+template <class Cast, class S, class I, class T>
+concept PerformsWithoutStep = !TakesAgentsAnd<CallPerform<I>, StepOf<Cast, S, I>, S> &&
+                              TakesAgents<CallPerform<I>, S, TargetOf<I, T>>;
+
 template <class Cast, class S, class I, class T>
 concept PerformsOn =
-    PerformsOnOne<Cast, S, I, T> ||
+    PerformsOnOne<Cast, S, I, T> || PerformsWithoutStep<Cast, S, I, T> ||
     Callable<CallPerform<I>, Agent<S>, Targets<TargetOf<I, T>>, StepOf<Cast, S, I>> ||
     Callable<CallPerform<I>, S, Targets<TargetOf<I, T>>, StepOf<Cast, S, I>>;
 
@@ -103,7 +108,12 @@ constexpr bool performs_on_any(const NamedList<Ts...>& /*families*/) {
 }
 
 template <class Cast, class S, class I>
-concept Triggers = !HasTrigger<I> || Askable<CallTrigger<I>, Perception<Cast, S>, S>;
+concept TriggersByView = HasTrigger<I> && !Askable<CallTrigger<I>, Perception<Cast, S>, S> &&
+                         Callable<CallTrigger<I>, const Perception<Cast, S>>;
+
+template <class Cast, class S, class I>
+concept Triggers =
+    !HasTrigger<I> || Askable<CallTrigger<I>, Perception<Cast, S>, S> || TriggersByView<Cast, S, I>;
 
 /// Where there is a form with a target, a condition's second parameter is that target.
 template <class Cast, class S, class I>

@@ -31,6 +31,10 @@ THRONG_NOINLINE inline Error stale(EntityId id) {
           id.family(),         " and generation ", id.generation, " is dead or never existed"};
 }
 
+inline Error too_many() {
+  return {ErrorCode::limit_exceeded, "a family has at most ", max_slots, " agents"};
+}
+
 inline Error fixed_cell() { return {ErrorCode::invalid_argument, "a cell cannot move or die"}; }
 
 template <class Space>
@@ -81,10 +85,10 @@ struct Stage {
   [[nodiscard]] EntityId id_of(Place place) const { return home_of(place).id_at(slot_of(place)); }
 
   [[nodiscard]] bool knows(EntityId id) const {
-    return id.family() < populations.size() && home_of(id.place).knows(id);
+    return id.family() < populations.size() && home_of(id.index).knows(id);
   }
   [[nodiscard]] bool alive(EntityId id) const {
-    return knows(id) && home_of(id.place).is_alive(id.slot());
+    return knows(id) && home_of(id.index).is_alive(id.slot());
   }
 
   /// Records a refusal. A worker thread leaves that to the turn's second, serial try.
@@ -101,7 +105,7 @@ struct Stage {
     if constexpr (!Space::has_cells) {
       THRONG_TRY(Space::Shape::validate(position));
     }
-    return {ErrorCode::limit_exceeded, "a family has at most ", max_slots, " agents"};
+    return too_many();
   }
 
   THRONG_NOINLINE void refuse_place(Hits<Real>& scratch, const Point& position,
@@ -146,49 +150,31 @@ struct Stage {
 
   THRONG_NOINLINE void kill(EntityId id) {
     if (alive(id)) {
-      home_of(id.place).of_cells ? refuse(hits, fixed_cell()) : kill(home_of(id.place), id);
+      home_of(id.index).of_cells ? refuse(hits, fixed_cell()) : kill(home_of(id.index), id);
     }
   }
 
   /// Whether the family has an index, which is built on the first search.
   bool ensure_index(Population<Space>& population, Hits<Real>& scratch) {
-    if (!population.indexed && !watching) [[unlikely]] {
-      if (scratch.frozen) {
-        scratch.spoiled = true;
-      } else {
-        population.build_index();
-      }
+    if (!population.indexed && may_build(scratch)) [[unlikely]] {
+      population.build_index();
     }
     return population.indexed;
   }
 
-  /// A uniform cell that holds no agent other than cells, if there is one.
-  THRONG_FLATTEN_APART std::optional<Point> empty_cell(Random random)
+  bool ensure_counts(Population<Space>& population, Hits<Real>& scratch)
     requires Space::has_cells
   {
-    for (auto& population : populations) {
-      ensure_index(population, hits);
+    if (!population.counted && may_build(scratch)) [[unlikely]] {
+      population.build_counts();
     }
-    const auto is_empty = [&](std::uint32_t cell) {
-      bool empty = true;
-      for (const auto& population : populations) {
-        empty &= population.of_cells || population.index.vacant(cell);
-      }
-      return empty;
-    };
-    const std::uint32_t cells = domain.cells();
-    for (std::uint32_t tries = 0; tries < cells; ++tries) {
-      if (const std::uint32_t cell = random.below(cells); is_empty(cell)) {
-        return domain.cell_at(cell);
-      }
-    }
-    std::optional<Point> chosen;
-    for (std::uint32_t cell = 0, seen = 0; cell < cells; ++cell) {
-      if (is_empty(cell) && random.below(++seen) == 0) {
-        chosen = domain.cell_at(cell);
-      }
-    }
-    return chosen;
+    return population.counted;
+  }
+
+ private:
+  bool may_build(Hits<Real>& scratch) const {
+    scratch.spoiled |= scratch.frozen;
+    return !watching && !scratch.frozen;
   }
 };
 

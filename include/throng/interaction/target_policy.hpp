@@ -37,19 +37,19 @@ struct TargetPolicy {
   }
   template <NamedType Score>
   static constexpr TargetPolicy best() {
-    return {Kind::best, Score::name};
+    return {Kind::best, type_name<Score>};
   }
   template <NamedType Score>
   static constexpr TargetPolicy prorata() {
-    return {Kind::prorata, Score::name};
+    return {Kind::prorata, type_name<Score>};
   }
   template <NamedType Score>
   static constexpr TargetPolicy all_best() {
-    return {Kind::all_best, Score::name};
+    return {Kind::all_best, type_name<Score>};
   }
   template <NamedType Score>
   static constexpr TargetPolicy filter() {
-    return {Kind::filter, Score::name};
+    return {Kind::filter, type_name<Score>};
   }
 
   [[nodiscard]] constexpr bool uses_score() const {

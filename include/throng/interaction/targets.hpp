@@ -6,6 +6,7 @@
 #include <span>
 #include <type_traits>
 #include <throng/interaction/entity.hpp>
+#include <throng/interaction/paged.hpp>
 #include <throng/interaction/population.hpp>
 
 namespace throng {
@@ -17,11 +18,9 @@ struct Roster {
   using States = Paged<std::remove_const_t<F>>;
 
   std::conditional_t<std::is_const_v<F>, const States, States>* states = nullptr;
-  const std::pmr::vector<std::uint32_t>* generations = nullptr;
+  const SlotPool* ids = nullptr;
 
-  Agent<F> operator[](Place place) const {
-    return {(*states)[slot_of(place)], {place, (*generations)[slot_of(place)]}};
-  }
+  Agent<F> operator[](Place place) const { return {(*states)[slot_of(place)], id_in(*ids, place)}; }
 };
 
 /// Goes through the agents at a cursor's places.

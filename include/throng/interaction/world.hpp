@@ -13,10 +13,19 @@
 #include <throng/interaction/explanation.hpp>
 #include <throng/interaction/interaction_matrix.hpp>
 #include <throng/interaction/sequential.hpp>
+#include <throng/interaction/vacancies.hpp>
 #include <throng/interaction/world_policies.hpp>
 #include <throng/interaction/world_state.hpp>
 
 namespace throng {
+namespace detail::ioda {
+
+template <class F>
+struct DefaultState {
+  F operator()(Random& /*random*/) const { return {}; }
+};
+
+}  // namespace detail::ioda
 
 template <SpacePolicy Space>
 struct WorldOptions {
@@ -87,6 +96,34 @@ class World {
     return cast_.spawn(position, std::move(state), host).id();
   }
 
+  /// Spawns agents at uniform points of a domain that has no open axis. `make(random)` gives each
+  /// one's state.
+  template <Family F, std::invocable<Random&> Make = detail::ioda::DefaultState<F>>
+  Result<> scatter(std::size_t count, const Make& make = {}) {
+    THRONG_TRY(require_room<F>(count));
+    THRONG_TRY(Space::require_bounds(cast_.domain));
+    spawn_many<F>(count, make, [&] { return Space::draw_point(cast_.domain, random()); });
+    return {};
+  }
+
+  /// The same, with each agent alone in its cell, families of cells apart.
+  template <Family F, std::invocable<Random&> Make = detail::ioda::DefaultState<F>>
+    requires Space::has_cells
+  Result<> settle(std::size_t count, const Make& make = {}) {
+    THRONG_TRY(require_room<F>(count));
+    std::pmr::vector<Point> cells = detail::ioda::list_vacancies(cast_);
+    if (cells.size() < count) {
+      return Error{ErrorCode::invalid_argument, count, " agents do not fit in ", cells.size(),
+                   " empty cells"};
+    }
+    spawn_many<F>(count, make, [&] {
+      const Point cell = std::exchange(cells[random().below(cells.size())], cells.back());
+      cells.pop_back();
+      return cell;
+    });
+    return {};
+  }
+
   template <Family F>
   void reserve(std::size_t count) {
     cast_.template population<F>().reserve((std::min)(count, detail::ioda::max_slots));
@@ -94,7 +131,7 @@ class World {
 
   Result<> kill(EntityId id) {
     THRONG_TRY(require_movable(id));
-    cast_.home_of(id.place).remove(id.slot());
+    cast_.home_of(id.index).remove(id.slot());
     cast_.release(id);
     return {};
   }
@@ -103,7 +140,7 @@ class World {
   std::optional<Point> empty_cell()
     requires Space::has_cells
   {
-    return cast_.empty_cell(detail::ioda::split(cast_.host_random));
+    return detail::ioda::Vacancies(cast_).draw(cast_.host_random);
   }
 
   [[nodiscard]] bool alive(EntityId id) const { return cast_.alive(id); }
@@ -145,22 +182,22 @@ class World {
 
   template <class F>
   [[nodiscard]] Point position(Agent<F> agent) const {
-    return cast_.position_of(agent.id().place);
+    return cast_.position_of(agent.id().index);
   }
 
   [[nodiscard]] Result<Point> position(EntityId id) const {
-    return alive(id) ? Result<Point>(cast_.position_of(id.place)) : detail::ioda::stale(id);
+    return alive(id) ? Result<Point>(cast_.position_of(id.index)) : detail::ioda::stale(id);
   }
 
   [[nodiscard]] Result<std::uint64_t> host(EntityId id) const {
     THRONG_TRY(position(id));
-    return cast_.home_of(id.place).host_at(id.slot());
+    return cast_.home_of(id.index).host_at(id.slot());
   }
 
   /// Where to draw an agent: between its last two positions, by how far `advance` is into a step.
   [[nodiscard]] Result<SmoothPoint> interpolated(EntityId id) const {
     THRONG_TRY(position(id));
-    return cast_.interpolated(id.place);
+    return cast_.interpolated(id.index);
   }
 
   Result<> move_to(EntityId id, const Point& point) { return set_positions({&id, 1}, {&point, 1}); }
@@ -174,7 +211,7 @@ class World {
       }
     }
     for (std::size_t at = 0; at < ids.size(); ++at) {
-      cast_.home_of(ids[at].place).move(ids[at].slot(), cast_.domain.confine(points[at]));
+      cast_.home_of(ids[at].index).move(ids[at].slot(), cast_.domain.confine(points[at]));
     }
     return {};
   }
@@ -183,7 +220,7 @@ class World {
     THRONG_TRY(require_sizes(ids, points.size()));
     THRONG_TRY(require_alive(ids));
     for (std::size_t at = 0; at < ids.size(); ++at) {
-      points[at] = cast_.position_of(ids[at].place);
+      points[at] = cast_.position_of(ids[at].index);
     }
     return {};
   }
@@ -229,7 +266,7 @@ class World {
     Explanation explanation{std::pmr::vector<LineVerdict>(cast_.context.memory)};
     cast_.watching = true;
     for (const auto* routines : {&plan_.updates, &plan_.actions}) {
-      explain_levels<Space>(cast_, (*routines)[id.family()].top, id.place, explanation.verdicts);
+      explain_levels<Space>(cast_, (*routines)[id.family()].top, id.index, explanation.verdicts);
     }
     cast_.watching = false;
     return explanation;
@@ -249,6 +286,7 @@ class World {
     InteractionMatrix<Cast> matrix(cast_.context.memory);
     detail::ioda::WorldState<Cast> scratch{loaded, matrix};
     THRONG_TRY(load_snapshot(detail::ioda::world_format, bytes, scratch));
+    scratch.finish_loading();
     cast_.adopt_state(std::move(loaded));
     matrix_ = std::move(matrix);
     return {};
@@ -269,10 +307,28 @@ class World {
     return {};
   }
 
+  template <class F>
+  Result<> require_room(std::size_t count) {
+    static_assert(!CellFamily<F>, "cells are made with the world");
+    THRONG_TRY(require_rest());
+    return count <= cast_.template population<F>().room() ? Result<>() : detail::ioda::too_many();
+  }
+
+  template <class F>
+  THRONG_FLATTEN_APART void spawn_many(std::size_t count, const auto& make, const auto& place) {
+    if (count > population<F>()) {  // a few more would defeat the doubling of capacity
+      reserve<F>(population<F>() + count);
+    }
+    for (; count > 0; --count) {
+      const Point position = place();
+      cast_.spawn(position, F{make(random())}, 0);
+    }
+  }
+
   Result<> require_movable(EntityId id) const {
     THRONG_TRY(require_rest());
     THRONG_TRY(position(id));
-    return cast_.home_of(id.place).of_cells ? detail::ioda::fixed_cell() : Result<>();
+    return cast_.home_of(id.index).of_cells ? detail::ioda::fixed_cell() : Result<>();
   }
 
   Result<> require_alive(std::span<const EntityId> ids) const {
@@ -306,9 +362,7 @@ class World {
       plan_.reseed(cast_);
       cast_.begin_step(framed && left == 1);
       scheduler_.update(cast_, plan_);
-      for (auto& population : cast_.populations) {
-        population.make_operative();
-      }
+      cast_.make_operative();
       scheduler_.act(cast_, plan_, order);
       cast_.bury(std::span(cast_.deaths).subspan(buried));
       ++cast_.steps;

@@ -49,7 +49,7 @@ inline std::string_view load_name(Reader& archive) {
   return name;
 }
 
-inline void load_lines(Reader& archive, MatrixLines& matrix) {
+void load_lines(Reader& archive, auto& matrix) {
   std::uint64_t count = 0;
   archive(count);
   for (; count > 0 && archive.ok(); --count) {
@@ -73,7 +73,7 @@ struct WorldState {
   using Is = typename Cast::InteractionList;
 
   Cast& cast;
-  MatrixLines& matrix;
+  InteractionMatrix<Cast>& matrix;
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -99,6 +99,14 @@ struct WorldState {
         [&]<class F>(Of<F>) { transfer_family<F>(archive, Cast::template number<F> < families); });
   }
 
+  /// After a load that succeeded. A family of cells that is new to this program gets its agents.
+  void finish_loading() {
+    Fs::for_each([&]<class F>(Of<F>) {
+      cast.template population<F>().finish_loading();
+      cast.template lay_cells<F>();
+    });
+  }
+
  private:
   void save_counts(auto& archive) const {
     archive(std::uint64_t{Is::size});
@@ -122,18 +130,17 @@ struct WorldState {
     auto& population = cast.template population<F>();
     auto& states = cast.template states_of<F>();
     if constexpr (Archive::loading) {
-      const std::string_view name = stored ? load_name(archive) : F::name;
-      if (!archive.require(name == F::name, "it has the family '", excerpt(name),
-                           "' where this world has '", F::name, "'")) {
+      const std::string_view name = stored ? load_name(archive) : type_name<F>;
+      if (!archive.require(name == type_name<F>, "it has the family '", excerpt(name),
+                           "' where this world has '", type_name<F>, "'")) {
         return;
       }
       population = {Cast::template number<F>, CellFamily<F>, cast.domain, cast.context};
       if (!stored) {
-        cast.template lay_cells<F>();
         return;
       }
     } else {
-      save_name(archive, F::name);
+      save_name(archive, type_name<F>);
     }
     population.transfer(archive, cast.domain, [&](std::uint32_t slot) {
       if constexpr (Archive::loading) {

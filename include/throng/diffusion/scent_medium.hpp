@@ -118,10 +118,10 @@ class ScentKernel {
         window.move_to(band.slices[1] + x);
         const U neighbors[4]{window.at(-1), window.at(1), U::load(band.slices[0] + x),
                              U::load(band.slices[2] + x)};
-        const F count = F::load(line_links + x);
         const U gain = Uneven ? U::load(gains + x) : usual_gain;
-        const U next = wide::update(window.at(0), neighbors, count, diffusion, gain);
-        band.put<Streams>(select(count >= 0.0F, next, U(0)), 0, x, line_links);
+        const U next =
+            wide::update(window.at(0), neighbors, U::load(line_links + x), diffusion, gain);
+        band.put<Streams>(next, 0, x, line_links);
       }
     }
   }

@@ -54,8 +54,7 @@ template <class U>
 class Scale {
  public:
   THRONG_KERNEL explicit Scale(const U& top) : top_(top) {
-    using simd::maximum;
-    const U exponent = maximum(top, U(faintest)) & exponent_bits;
+    const U exponent = top & exponent_bits;
     floor_ = exponent - 40 * doubling;
     shift_ = U(127 * doubling) - exponent;
   }
@@ -70,15 +69,16 @@ class Scale {
     return (real(values[0]) + real(values[1])) + (real(values[2]) + real(values[3]));
   }
 
-  /// `value * factor`, to the nearest wide number.
+  /// `value * factor`, to the nearest wide number; or zero if the top is below `least`.
   template <class F>
-  [[nodiscard]] THRONG_KERNEL U product(const F& value, const U& factor) const {
+  [[nodiscard]] THRONG_KERNEL U product(const F& value, const U& factor,
+                                        const U& least = U(faintest)) const {
     using simd::maximum;
     using simd::select;
     const F mantissa = same_bits<float>(((factor & (doubling - 1)) | (127 * doubling)) << 15U);
     const U rounded = (same_bits<std::uint32_t>(value * mantissa) + (1U << 14U)) >> 15U;
     const U result = rounded - shift_ + (factor & exponent_bits);
-    return select(top_ >= faintest, maximum(result, U(faintest)), U(0));
+    return select(top_ >= least, maximum(result, U(faintest)), U(0));
   }
 
  private:
@@ -94,15 +94,16 @@ THRONG_KERNEL inline U greatest_of_four(const U* values) {
 }
 
 /// `gain * (u + D * sum(u_i - u))` with insulating walls, arranged so that nothing cancels.
+/// `counts` are those of `GridLinks`: a wall's, being negative, is above every wide number.
 template <class U, class F>
-THRONG_KERNEL inline U update(const U& value, const U* neighbors, const F& links,
+THRONG_KERNEL inline U update(const U& value, const U* neighbors, const U& counts,
                               const F& diffusion, const U& gain) {
   using simd::maximum;
   const Scale<U> scale(maximum(value, greatest_of_four(neighbors)));
-  const F lost = links * diffusion;
+  const F lost = counts.template as<std::int32_t>().template to<float>() * diffusion;
   const F kept = (F(1) - lost) * scale.real(value);
   const F received = diffusion * scale.sum_of_four(neighbors);
-  return scale.product(kept + received, gain);
+  return scale.product(kept + received, gain, maximum(counts, U(faintest)));
 }
 
 /// The same for a cell that holds nothing yet.

@@ -38,6 +38,7 @@ TEST_CASE("bad options and edits are named errors that change nothing") {
   untouched.step(100);
   CHECK(fails_with(field.set({90, 0}, 1), "cell (90, 0) is outside"));
   CHECK(fails_with(field.add({0, 0}, not_a_number), "not nan"));
+  CHECK(fails_with(field.set({0, 0}, 2e30F), "to 1e+30, not 2e+30"));
   CHECK(fails_with(field.pin({0, 0}, 1, 3), "no layer 3"));
   CHECK(fails_with(field.set_lambda({0, 0}, -1), "lambda"));
   CHECK(fails_with(field.values(-1), "no layer"));

@@ -326,7 +326,7 @@ class Field {
   Result<> validate(const Edit& edit) const {
     THRONG_TRY(require_place(edit.cell, edit.layer));
     if (edit.action == Action::lambda) {
-      return detail::require_between(edit.value, 0, max_field_lambda, "lambda");
+      return detail::require_between(edit.value, 0, T{max_field_lambda}, "lambda");
     }
     if (edit.action >= Action::wall) {
       return detail::require_between(edit.value, -2, 0, "the kind of a wall");

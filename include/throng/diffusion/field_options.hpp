@@ -3,7 +3,8 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
-#include <limits>
+#include <string_view>
+#include <type_traits>
 #include <throng/core/result.hpp>
 #include <throng/core/vec.hpp>
 #include <throng/diffusion/grid_layout.hpp>
@@ -51,7 +52,9 @@ inline FieldOptions<Square4> netlogo_diffuse4(const Vec2i& size, double share,
 
 namespace detail {
 
-inline Result<> require_between(double value, double low, double high, std::string_view name) {
+template <class T>
+Result<> require_between(T value, std::type_identity_t<T> low, std::type_identity_t<T> high,
+                         std::string_view name) {
   if (value >= low && value <= high) [[likely]] {
     return {};
   }

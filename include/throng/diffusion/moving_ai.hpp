@@ -44,7 +44,7 @@ inline std::string_view pop_word(std::string_view& text) {
 }
 
 /// The next line that is not blank, trimmed.
-inline std::optional<std::string_view> next_line(Lines& lines) {
+std::optional<std::string_view> next_line(auto& lines) {
   while (const auto line = lines.next()) {
     if (const std::string_view text = trim(*line); !text.empty()) {
       return text;
@@ -58,7 +58,7 @@ Error malformed(const Lines& lines, const Parts&... parts) {
   return Error{ErrorCode::malformed, parts...}.at("line ", lines.number());
 }
 
-inline Result<Vec2i> read_header(Lines& lines) {
+Result<Vec2i> read_header(auto& lines) {
   std::array<std::optional<int>, 2> sides;
   while (const auto line = next_line(lines)) {
     if (equal_ignoring_case(*line, "map")) {
@@ -89,7 +89,7 @@ inline Result<Vec2i> read_header(Lines& lines) {
 }
 
 /// Checks the rows, and gives each to `use`.
-inline Result<> read_rows(Lines lines, const Vec2i& size, const auto& use) {
+Result<> read_rows(auto lines, const Vec2i& size, const auto& use) {
   const OtherLetters unknown(".GS@OTW");
   for (int y = 0; y < size.y(); ++y) {
     const auto row = next_line(lines);
@@ -113,11 +113,13 @@ inline Result<> read_rows(Lines lines, const Vec2i& size, const auto& use) {
 }
 
 /// From the right, since a map's name may hold spaces.
-inline Result<Scenario> read_scenario(std::string_view rest, const Vec2i& map_size) {
+Result<Scenario> read_scenario(std::string_view rest, const auto& map_size) {
   constexpr std::array<std::string_view, 7> names{"width",  "height", "start x",       "start y",
                                                   "goal x", "goal y", "optimal length"};
   std::array<std::string_view, 7> words;
-  std::generate(words.rbegin(), words.rend(), [&] { return pop_word(rest); });
+  for (std::size_t field = words.size(); field-- > 0;) {
+    words[field] = pop_word(rest);
+  }
   if (rest.find_first_of(blanks) == std::string_view::npos) {
     return Error{ErrorCode::malformed,
                  "expected nine fields, apart by tabs or spaces: bucket, map, width, height, "

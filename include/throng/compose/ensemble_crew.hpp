@@ -124,7 +124,7 @@ class EnsembleCrew {
     void serialize(auto& archive) { archive(poi, reports_to, ports, docked); }
   };
 
-  Result<> report(Targeting& town) const {
+  Result<> report(auto& town) const {
     if (!state_.reports_to) {
       return state_.poi ? town.set(built_, built()) : Result<>();
     }
@@ -132,7 +132,7 @@ class EnsembleCrew {
                                             : Result<>();
   }
 
-  Result<> move_on(Targeting& town, const State& next) {
+  Result<> move_on(auto& town, const State& next) {
     state_.docked = 0;
     THRONG_TRY(report(town));
     state_ = next;

@@ -20,7 +20,7 @@ class RouteTable {
   explicit RouteTable(std::pmr::memory_resource* memory) : values_(memory) {}
 
   /// Floods the scent from one cell, which stays its only goal. A wall gives no scent.
-  void lay(Scent& scent, const Vec2i& goal) {
+  void lay(auto& scent, const Vec2i& goal) {
     const GridMap& map = scent.map();
     scent.clear_goals();
     if (map.open(goal)) {
@@ -36,7 +36,7 @@ class RouteTable {
   }
 
   /// As `Scent::distance` was. One who is caught in a wall steps out of it first.
-  [[nodiscard]] double distance(const Scent& scent, const Vec2i& cell) const {
+  [[nodiscard]] double distance(const auto& scent, const Vec2i& cell) const {
     const auto cells_from = [&](const Vec2i& from) {
       const double fall = double{wide::one} - values_[index(scent.map(), from)];
       return fall / (wide::doubling * scent.halvings_per_cell());
@@ -53,7 +53,7 @@ class RouteTable {
   }
 
   /// As `Scent::uphill` was, but on the terrain as it is: the cell itself if there is no move.
-  [[nodiscard]] Vec2i uphill(const Scent& scent, const Vec2i& cell) const {
+  [[nodiscard]] Vec2i uphill(const auto& scent, const Vec2i& cell) const {
     const GridMap& map = scent.map();
     const std::uint32_t* center = &values_[index(map, cell)];
     const Surroundings around(center, map.size().x() + 2);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -27,15 +28,17 @@ struct RouteOptions {
 };
 
 /// The ways to some of a town's POIs, over one map. Const calls may run on many threads at once.
-class ScentRoutes {
+/// Use it as `ScentRoutes`, which is compiled only where it is used.
+template <std::same_as<Scent> S>
+class BasicScentRoutes {
  public:
   /// Copies the map.
-  static Result<ScentRoutes> create(const GridMap& map, const RouteOptions& options = {},
-                                    const Context& context = {}) {
+  static Result<BasicScentRoutes> create(const GridMap& map, const RouteOptions& options = {},
+                                         const Context& context = {}) {
     THRONG_TRY(options.frame.validate());
-    auto scent = Scent::create(map, options.scent, context);
+    auto scent = S::create(map, options.scent, context);
     THRONG_TRY(scent);
-    return ScentRoutes(std::move(*scent), options.frame, context);
+    return BasicScentRoutes(std::move(*scent), options.frame, context);
   }
 
   [[nodiscard]] const GridMap& map() const { return scent_.map(); }
@@ -176,7 +179,7 @@ class ScentRoutes {
   [[nodiscard]] std::uint64_t state_hash() const { return hash_state(format, *this); }
 
   Result<> restore(std::span<const std::byte> bytes) {
-    ScentRoutes loaded =
+    BasicScentRoutes loaded =
         create(GridMap::create({1, 1}, context_.memory).value(), {}, context_).value();
     THRONG_TRY(load_snapshot(format, bytes, loaded));
     *this = std::move(loaded);
@@ -220,7 +223,7 @@ class ScentRoutes {
     void serialize(auto& archive) { archive(poi, end, stale, table); }
   };
 
-  ScentRoutes(Scent scent, const GridFrame<2>& frame, const Context& context)
+  BasicScentRoutes(S scent, const GridFrame<2>& frame, const Context& context)
       : scent_(std::move(scent)),
         frame_(frame),
         context_(context),
@@ -325,10 +328,10 @@ class ScentRoutes {
     return detail::stride_along(
         frame_, map().size(), from, reach,
         [&](const Vec2i& cell) { return move_from(route, cell); },
-        [&](const Vec2i& /*cell*/) { return Vec2d(route.end.cast<double>()); });
+        [&](const Vec2i& /*cell*/) { return Vec2d(route.end.template cast<double>()); });
   }
 
-  Scent scent_;  ///< Holds the terrain, and is flooded for each route in turn.
+  S scent_;  ///< Holds the terrain, and is flooded for each route in turn.
   GridFrame<2> frame_;
   Context context_;
   std::pmr::vector<Route> routes_;                       ///< By `PoiId::index`.
@@ -338,38 +341,36 @@ class ScentRoutes {
   bool all_stale_ = false;  ///< Spares a run of edits from marking every route again.
 };
 
-/// A selector: the least total walking distance, around walls. Whoever has a seat keeps it.
-struct WalkingDistance {
-  static constexpr bool rebalances = false;
+using ScentRoutes = BasicScentRoutes<Scent>;
+
+/// A selector: the least total walking distance, around walls. Use it by one of the names below.
+template <class Routes, bool Rebalances, bool Assigns>
+class WalkingSelector {
+ public:
+  static constexpr bool rebalances = Rebalances;
+  static constexpr bool assigns = Assigns;
 
   /// The routes must stay where they are for as long as the activity does.
-  explicit WalkingDistance(const ScentRoutes& routes) : routes_(&routes) {}
-  explicit WalkingDistance(const ScentRoutes&&) = delete;
+  explicit WalkingSelector(const Routes& routes) : routes_(&routes) {}
+  explicit WalkingSelector(const Routes&&) = delete;
 
   [[nodiscard]] double cost(const AgentView& agent, const SpaceView& space) const {
     return routes_->distance(space.poi, agent.position);
   }
 
  private:
-  const ScentRoutes* routes_;
+  const Routes* routes_;
 };
 
-/// The same for jobs and homes: whoever it places is assigned, as by `PersistentAssignment`.
-struct WalkingAssignment : WalkingDistance {
-  static constexpr bool assigns = true;
-
-  using WalkingDistance::WalkingDistance;
-};
-
-/// The same, but holders change POIs when the terrain makes another placement cheaper.
-struct WalkingRebalanced : WalkingDistance {
-  static constexpr bool rebalances = true;
-
-  using WalkingDistance::WalkingDistance;
-};
+/// Whoever has a seat keeps it.
+using WalkingDistance = WalkingSelector<ScentRoutes, false, false>;
+/// Holders change POIs when the terrain makes another placement cheaper.
+using WalkingRebalanced = WalkingSelector<ScentRoutes, true, false>;
+/// For jobs and homes: whoever it places is assigned, as by `PersistentAssignment`.
+using WalkingAssignment = WalkingSelector<ScentRoutes, false, true>;
 
 /// Whether the agent stands on its POI, as it does at the end of a walk. False for a stale id.
-[[nodiscard]] inline bool has_arrived(const Targeting& town, AgentId agent) {
+[[nodiscard]] bool has_arrived(const std::derived_from<Targeting> auto& town, AgentId agent) {
   const auto target = town.target(agent);
   return target && target->poi && *town.position(target->poi) == *town.position(agent);
 }

@@ -10,13 +10,10 @@ namespace {
 
 using namespace throng;
 
-struct Mist : FieldScore<> {
-  static constexpr std::string_view name = "Mist";
-};
+struct Mist : FieldScore<> {};
 
 /// Interpolates the same values, knowing that there are no walls and nobody is at an edge.
 struct BareMist {
-  static constexpr std::string_view name = "BareMist";
   const float* cells = nullptr;
   Eigen::Index stride = 0;
 
@@ -31,26 +28,20 @@ struct BareMist {
 };
 
 struct Deer {
-  static constexpr std::string_view name = "Deer";
   int seen = 0;
 };
 
 struct Ranger {
-  static constexpr std::string_view name = "Ranger";
   static FogHalo<Mist> halo() { return {.radius = 8, .depth = 2}; }
 };
 
 struct Spot {
-  static constexpr std::string_view name = "Spot";
-  static void perform(auto /*source*/, Deer& deer, auto& /*step*/) { ++deer.seen; }
+  static void perform(auto /*source*/, Deer& deer) { ++deer.seen; }
 };
 
-struct Track : Emit<> {
-  static constexpr std::string_view name = "Track";
-};
+struct Track : Emit<> {};
 
 struct BareTrack {
-  static constexpr std::string_view name = "BareTrack";
   Field<>* field = nullptr;
 
   void perform(const Deer& /*deer*/, auto& step) const {

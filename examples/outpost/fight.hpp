@@ -20,9 +20,7 @@ inline constexpr std::string_view matrix = R"(
   Worker  Shoot   0  Raider  11   BEST:Dust
 )";
 
-struct Dust : FieldScore<> {
-  static constexpr std::string_view name = "Dust";
-};
+struct Dust : FieldScore<> {};
 
 struct Body {
   std::int32_t health = 0;
@@ -30,21 +28,14 @@ struct Body {
 };
 
 struct Worker : Body {
-  static constexpr std::string_view name = "Worker";
   static FogHalo<Dust> halo() { return {.radius = 11, .depth = 8}; }
 };
 
-struct Raider : Body {
-  static constexpr std::string_view name = "Raider";
-};
+struct Raider : Body {};
 
-struct Brick : Body {
-  static constexpr std::string_view name = "Brick";
-};
+struct Brick : Body {};
 
 struct Strike {
-  static constexpr std::string_view name = "Strike";
-
   template <class Foe>
     requires(!std::same_as<Foe, Raider>)
   static void perform(const Raider& /*raider*/, Agent<Foe> foe, auto& step) {
@@ -55,8 +46,6 @@ struct Strike {
 };
 
 struct Shoot {
-  static constexpr std::string_view name = "Shoot";
-
   /// A bow takes eight steps to draw.
   static bool trigger(Agent<const Worker> worker, const auto& view) {
     return (view.number() + worker.id().slot()) % 8 == 0;
@@ -70,7 +59,6 @@ struct Shoot {
 
 /// Up the scent of the keep, to which a brick is only a delay.
 struct March {
-  static constexpr std::string_view name = "March";
   const Scent* loot = nullptr;
 
   void perform(const Raider& /*raider*/, auto& step) const {

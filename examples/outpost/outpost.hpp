@@ -186,7 +186,7 @@ struct Outpost {
     dust.step();
     shots.clear();
     for (const Performance& deed : battle.observer().performances()) {
-      if (deed.interaction == Shoot::name && battle.alive(deed.source) &&
+      if (deed.interaction == type_name<Shoot> && battle.alive(deed.source) &&
           battle.alive(deed.target)) {
         shots.emplace_back(deed.source, deed.target);
       }

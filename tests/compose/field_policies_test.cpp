@@ -13,34 +13,27 @@ using namespace throng;
 using test::fails_with;
 using test::must;
 
-struct Haze : FieldScore<> {
-  static constexpr std::string_view name = "Haze";
-};
+struct Haze : FieldScore<> {};
 
 struct Moth {
-  static constexpr std::string_view name = "Moth";
   std::int32_t hits = 0;
   void serialize(auto& archive) { archive(hits); }
 };
 
 struct Owl {
-  static constexpr std::string_view name = "Owl";
   static FieldHalo<Haze> halo() { return {.radius = 9, .low = 6.5, .high = 12.5}; }
 };
 
 struct Archer {
-  static constexpr std::string_view name = "Archer";
   static FogHalo<Haze> halo() { return {.depth = 40}; }
 };
 
 struct Hit {
-  static constexpr std::string_view name = "Hit";
   static bool condition(auto /*source*/, const Moth& moth) { return moth.hits < 3; }
-  static void perform(auto /*source*/, Moth& moth, auto& /*step*/) { ++moth.hits; }
+  static void perform(auto /*source*/, Moth& moth) { ++moth.hits; }
 };
 
 struct Volley {
-  static constexpr std::string_view name = "Volley";
   static void perform(const Archer& /*archer*/, Targets<Moth> moths, auto& step) {
     for (const auto moth : moths) {
       step.kill(moth);
@@ -49,12 +42,10 @@ struct Volley {
 };
 
 struct Flutter {
-  static constexpr std::string_view name = "Flutter";
   static void perform(Moth& /*moth*/, auto& step) { step.move_by({1, 0}); }
 };
 
 struct Glow : Emit<> {
-  static constexpr std::string_view name = "Glow";
   static bool trigger(const Moth& moth) { return moth.hits == 0; }
 };
 

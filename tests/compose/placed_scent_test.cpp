@@ -11,28 +11,18 @@ using test::fails_with;
 using test::must;
 
 struct Creep {
-  static constexpr std::string_view name = "Creep";
   bool marked = false;
 };
 
-struct Turret {
-  static constexpr std::string_view name = "Turret";
-};
+struct Turret {};
 
-struct March : FollowScent {
-  static constexpr std::string_view name = "March";
-};
+struct March : FollowScent {};
 
 struct Mark {
-  static constexpr std::string_view name = "Mark";
-  static void perform(const Turret& /*turret*/, Creep& creep, auto& /*step*/) {
-    creep.marked = true;
-  }
+  static void perform(const Turret& /*turret*/, Creep& creep) { creep.marked = true; }
 };
 
-struct Foremost : ScentScore {
-  static constexpr std::string_view name = "Foremost";
-};
+struct Foremost : ScentScore {};
 
 /// A hairpin of cells 2 wide, from (10, 0) out to (16, 0), and back to the goal at (10, 4).
 struct Hairpin {

@@ -4,10 +4,20 @@
 // are the same on any number of threads; that is why none of them can be source-only.
 
 #include <cstdint>
+#include <string_view>
 #include <throng/compose/placed_field.hpp>
 #include <throng/interaction/signature.hpp>
+#include <throng/interaction/type_name.hpp>
 
 namespace throng {
+namespace detail::ioda {
+
+/// With the step or without. A second parameter that can take the step is the step.
+template <class Perform, class Step, class S, class T>
+concept ActsOnOne = TakesAgentsAnd<Perform, Step, S, T> ||
+                    (!TakesAgentsAnd<Perform, Step, S> && TakesAgents<Perform, S, T>);
+
+}  // namespace detail::ioda
 
 enum class EmitAt : std::uint8_t {
   source,
@@ -30,8 +40,8 @@ struct Emission {
   }
 };
 
-/// A reflexive interaction that only emits: a fire, or an ant's trail. Derive a type that has a
-/// `name`, and perhaps a `trigger`.
+/// A reflexive interaction that only emits: a fire, or an ant's trail. Derive a type, which may
+/// have a `trigger`.
 template <AnyField F = Field<>>
 struct Emit {
   Emission<F> emission;
@@ -48,6 +58,8 @@ struct Emitting : I {
   using Inner = detail::ioda::CallPerform<I>;
 
  public:
+  static constexpr std::string_view name = type_name<I>;
+
   Emission<F> emission;
 
   template <class S, class Step>
@@ -63,16 +75,20 @@ struct Emitting : I {
   }
 
   template <class S, class T, class Step>
-    requires detail::ioda::TakesAgentsAnd<Inner, Step, S, T>
+    requires detail::ioda::ActsOnOne<Inner, Step, S, T>
   void perform(Agent<S> source, Agent<T> target, Step& step) const {
     const auto place = emission.at == EmitAt::target ? step.position(target) : step.position();
-    detail::ioda::call_with(Inner{*this}, step, source, target);
+    if constexpr (detail::ioda::TakesAgentsAnd<Inner, Step, S, T>) {
+      detail::ioda::call_with(Inner{*this}, step, source, target);
+    } else {
+      detail::ioda::call(Inner{*this}, source, target);
+    }
     emission.release(step, place);
   }
 
   /// With many targets, it emits for each, before the one performance.
   template <class S, class T, class Step>
-    requires(!detail::ioda::TakesAgentsAnd<Inner, Step, S, T>) &&
+    requires(!detail::ioda::ActsOnOne<Inner, Step, S, T>) &&
             (detail::ioda::Callable<Inner, Agent<S>, Targets<T>, Step> ||
              detail::ioda::Callable<Inner, S, Targets<T>, Step>)
   void perform(Agent<S> source, Targets<T> targets, Step& step) const {

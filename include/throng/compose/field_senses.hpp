@@ -12,7 +12,7 @@
 
 namespace throng {
 
-/// A score: the field where the target stands. Derive a type that has a `name`, list it in the
+/// A score: the field where the target stands. Derive a type, list it in the
 /// world's `Scores`, and set its `field` through `world.get`.
 template <AnyField F = Field<>>
 struct FieldScore : PlacedField<const F> {

@@ -46,7 +46,7 @@ struct PlacedScent {
 };
 
 /// A score: minus the target's distance from the scent's goals, so `BEST` takes the one that is
-/// farthest along. Derive a type that has a `name`, and set its `scent` through `world.get`.
+/// farthest along. Derive a type, and set its `scent` through `world.get`.
 struct ScentScore : PlacedScent {
   double operator()(EntityId /*source*/, auto target, const auto& view) const {
     const Result<double> way = distance(view.position(target));
@@ -58,7 +58,7 @@ struct ScentScore : PlacedScent {
   }
 };
 
-/// A reflexive interaction: a stride up the scent. Derive a type that has a `name`, and set its
+/// A reflexive interaction: a stride up the scent. Derive a type, and set its
 /// `scent` through `world.get`. It cannot be source-only.
 struct FollowScent : PlacedScent {
   double reach = 1;  ///< World units in a step.

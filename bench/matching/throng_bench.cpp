@@ -120,7 +120,7 @@ const bench::Cases throng_cases([] {
                                     {box_to_blade, 5000, 5000},
                                     {box_to_blade, 20'000, 20'000},
                                     {distance, 5000, 5000},
-                                    {distance, 50'000, 50'000},
+                                    {distance, 20'000, 20'000},
                                     {distance, 10'000, 500, 20},
                                     {distance, 50'000, 1000, 50},
                                     {distance, 100'000, 2000, 50}}) {

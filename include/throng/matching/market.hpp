@@ -82,6 +82,13 @@ struct Market : Standing {
     return reader.read(static_cast<std::size_t>(row), scanners[0].buffer.data());
   }
 
+  /// The same, but it may leave out columns whose values are above the limit.
+  Vicinity read_up_to(int row, double limit) {
+    const auto vicinity = patches.around(static_cast<std::size_t>(row), limit, reader, 0);
+    work += vicinity ? listing_units() : 0;
+    return vicinity ? *vicinity : Vicinity{read(row), infinity};
+  }
+
   /// Where a row starts to look among columns that are equally good.
   [[nodiscard]] std::size_t home(std::size_t row) const {
     return static_cast<std::size_t>(std::uint64_t{row} * reader.view.columns / reader.view.rows);
@@ -94,7 +101,7 @@ struct Market : Standing {
 
   /// Makes a shortlist from the columns near the row's point. Returns false if it could not.
   bool list_vicinity(std::size_t row, std::size_t worker) {
-    const auto vicinity = patches.ready() ? patches.around(row, reader, worker) : std::nullopt;
+    const auto vicinity = patches.around(row, std::nullopt, reader, worker);
     if (!vicinity) {
       return false;
     }
@@ -104,9 +111,10 @@ struct Market : Standing {
     return best_listed(context.simd, list, prices.data()).value <= list.bound;
   }
 
-  /// The number of rows that are worth handing to another thread.
+  /// The number of rows that are worth handing to another thread. Patches make rows so quick
+  /// that only long runs of them are.
   [[nodiscard]] std::size_t grain() const {
-    return static_cast<std::size_t>(2048 / listing_units()) + 1;
+    return static_cast<std::size_t>((patches.ready() ? 8192 : 2048) / listing_units()) + 1;
   }
 
   /// Makes new shortlists for the rows.

@@ -85,31 +85,21 @@ class Patches {
     reads_until_fit_ = reader.view.columns / 16;
   }
 
+  /// The columns with values up to `limit`, or with no limit, a shortlist's worth of the best.
   /// Nothing, if the whole row had better be read. Threads may call it, each as its own worker.
-  std::optional<Vicinity> around(std::size_t row, const Reader& reader, std::size_t worker) {
+  std::optional<Vicinity> around(std::size_t row, std::optional<double> limit, const Reader& reader,
+                                 std::size_t worker) {
+    if (!ready()) {
+      return std::nullopt;
+    }
     const Point from = point_of(reader, true, row);
     const bool squared = reader.view.squared;
     Room& room = rooms_[worker];
-    return simd::dispatch(
-        reader.view.simd, [&]<class Isa>(Isa) THRONG_KERNEL -> std::optional<Vicinity> {
-          using Doubles = simd::Pack<double, Isa>;
-          using Indices = simd::Pack<std::int64_t, Isa>;
-          const Query<Doubles> query{{from[0], from[1], from[2]}, squared};
-          const std::size_t likeliest = write_bounds(query, room.bounds.data());
-          std::array<double, size> least;
-          least.fill(infinity);
-          measure(query, members_[likeliest], room.costs.data(), least);
-          const double ceiling = ranked<Doubles>(least.data(), size, wanted);
-          const std::size_t hits = find_hits<Doubles, Indices>(ceiling, room);
-          if (hits > members_.size() / 2 || !(ceiling < largest / 2)) {
-            return std::nullopt;
-          }
-          for (std::size_t hit = 0; hit < hits; ++hit) {
-            measure(query, members_[room.hits[hit]], &room.costs[hit * size], least);
-          }
-          return sift<Doubles, Indices>(hits, ranked<Doubles>(least.data(), size, wanted) + 0.0,
-                                        room);
-        });
+    return simd::dispatch(reader.view.simd, [&]<class Isa>(Isa) THRONG_KERNEL {
+      using Doubles = simd::Pack<double, Isa>;
+      const Query<Doubles> query{{from[0], from[1], from[2]}, squared};
+      return search<Doubles, simd::Pack<std::int64_t, Isa>>(query, limit, room);
+    });
   }
 
  private:
@@ -267,6 +257,26 @@ class Patches {
       heights[at] -= rise;
     }
     return slope;
+  }
+
+  /// With no limit, the likeliest patch gives a first one, and the patches under that a tighter
+  /// one.
+  template <class Doubles, class Indices>
+  THRONG_KERNEL std::optional<Vicinity> search(const Query<Doubles>& query,
+                                               std::optional<double> limit, Room& room) const {
+    std::array<double, size> least;
+    least.fill(infinity);
+    measure(query, members_[write_bounds(query, room.bounds.data())], room.costs.data(), least);
+    const double ceiling = limit ? *limit : ranked<Doubles>(least.data(), size, wanted);
+    const std::size_t hits = find_hits<Doubles, Indices>(ceiling, room);
+    if (hits > members_.size() / 2 || !(ceiling < largest / 2)) {
+      return std::nullopt;
+    }
+    for (std::size_t hit = 0; hit < hits; ++hit) {
+      measure(query, members_[room.hits[hit]], &room.costs[hit * size], least);
+    }
+    const double bound = limit ? *limit : ranked<Doubles>(least.data(), size, wanted) + 0.0;
+    return sift<Doubles, Indices>(hits, bound, room);
   }
 
   /// Writes a lower bound on the values in each patch. Returns the first patch with the least.

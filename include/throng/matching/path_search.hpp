@@ -194,7 +194,8 @@ class PathSearch {
     market.work += 2 * Market::list_units;
   }
 
-  /// The first time, a new list is likely to be enough.
+  /// The first time, a new list is likely to be enough. After that, it looks at least three
+  /// times as far as the search has come.
   void look_past_list(Market& market, int row) {
     if (std::exchange(refreshed_[row], std::uint8_t{1}) == 0) {
       market.refresh(row);
@@ -202,16 +203,18 @@ class PathSearch {
       return;
     }
     auto& scanner = market.scanners[0];
-    const Row whole = market.read(row);
-    const PricedRow priced = scanner.priced(whole, market.prices.data());
     const Reach reach = reach_from(market, row);
+    const double limit = reach.dual + (3 * now_ - reach.distance);
+    const auto [costs, bound] = market.read_up_to(row, reach.to(limit) > now_ ? limit : infinity);
+    const PricedRow priced = scanner.priced(costs, market.prices.data());
     const std::size_t count =
-        find_nearer(market.context.simd, priced, reach, scanner.beside(whole, distances_.data()),
+        find_nearer(market.context.simd, priced, reach, scanner.beside(costs, distances_.data()),
                     scanner.places.data());
     for (const std::int64_t place : std::span(scanner.places).first(count)) {
-      relax(market, whole.column(place), reach.to(priced.value(static_cast<std::size_t>(place))),
-            {whole.costs[place], row});
+      relax(market, costs.column(place), reach.to(priced.value(static_cast<std::size_t>(place))),
+            {costs.costs[place], row});
     }
+    schedule(sink_ + 1 + row, reach.to(bound));
     market.work += 2 * count;
   }
 

@@ -50,7 +50,7 @@ class Polish {
     if (list.bound >= enough && market.listed_offer(row).value >= enough) {
       return;
     }
-    const Row costs = list.bound >= enough ? list.row() : market.read(row);
+    const Row costs = list.bound >= enough ? list.row() : market.read_up_to(row, enough).row;
     auto& scanner = market.scanners[0];
     const std::size_t count =
         find_between(market.context.simd, scanner.priced(costs, market.prices.data()), -largest,

@@ -111,10 +111,11 @@ struct Market : Standing {
     return best_listed(context.simd, list, prices.data()).value <= list.bound;
   }
 
-  /// The number of rows that are worth handing to another thread. Patches make rows so quick
-  /// that only long runs of them are.
+  /// The number of rows that are worth handing to another thread. Patches make all but very wide
+  /// rows so quick that only long runs of them are.
   [[nodiscard]] std::size_t grain() const {
-    return static_cast<std::size_t>((patches.ready() ? 8192 : 2048) / listing_units()) + 1;
+    const bool quick = patches.ready() && reader.view.columns < 12'000;
+    return quick ? 64 : static_cast<std::size_t>(2048 / listing_units()) + 1;
   }
 
   /// Makes new shortlists for the rows.

@@ -13,7 +13,9 @@
 #include <throng/core/result.hpp>
 
 namespace throng {
-class Sketch;
+template <class>
+class BasicSketch;
+using Sketch = BasicSketch<void>;
 struct RecorderOptions;
 }  // namespace throng
 

@@ -181,6 +181,51 @@ TEST_CASE("a failed run is recorded, and the rest go on") {
   }
 }
 
+TEST_CASE("a report gives the first error, half way, at the end and afterwards") {
+  const test::Scratch scratch;
+  const Model fragile = [](SweepRun& run) -> throng::Result<> {
+    if (run.index() == 3 || run.index() == 6) {
+      return throng::Error{throng::ErrorCode::infeasible, "no\nseats"};
+    }
+    return walk(run);
+  };
+  const auto first_error = [&](throng::Shard shard) {
+    const auto report = throng::run_sweep(walks, scratch / "t.csv", fragile, {.shard = shard});
+    return std::string(report->first_error ? report->first_error->message() : "none");
+  };
+  CHECK(first_error({1, 4}) == "none");
+  CHECK(first_error({2, 4}) == "run 6: no seats");
+  CHECK(first_error({}) == "run 3: no seats");
+  CHECK(first_error({}) == "run 3: no seats");
+  CHECK_FALSE(std::filesystem::exists(scratch / "t.csv.failed"));
+}
+
+TEST_CASE("a table in which every run failed is set aside for the mended program") {
+  const test::Scratch scratch;
+  Sweep mistaken = walks;
+  mistaken.measures.clear();
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    const auto report = test::must(throng::run_sweep(mistaken, scratch / "t.csv", Model(walk)));
+    CHECK((report.complete && report.performed == 9 && report.failed == 9));
+  }
+  const std::string failures = test::read_file(scratch / "t.csv");
+  for (const std::size_t shard : {0U, 1U}) {
+    test::must(throng::run_sweep(walks, scratch / "t.csv", Model(walk), {.shard = {shard, 2}}));
+  }
+  CHECK(test::read_file(scratch / "t.csv") == table_of(walks));
+  CHECK(test::read_file(scratch / "t.csv.failed") == failures);
+}
+
+TEST_CASE("a float is another setting than the double with the same digits") {
+  const test::Scratch scratch;
+  const auto run = [&](throng::SweepValue rate) {
+    return throng::run_sweep({.grid = {{"rate", {std::move(rate)}}}, .measures = {"x"}},
+                             scratch / "t.csv", Model(walk));
+  };
+  test::must(run(0.1F));
+  CHECK(test::fails_with(run(0.1), "other settings"));
+}
+
 TEST_CASE("text that a reader would take for something else gets an apostrophe") {
   for (const std::string text : {"=1+1", "+x", "-x", "@x", " \t=x", "'x", "007", "1e5", "3/4",
                                  "12:30", "2024-01-02", "SEPT2", "Mar-1", "NA", "None", "true"}) {
@@ -273,6 +318,7 @@ TEST_CASE("a bad sweep is refused before anything is written") {
   CHECK(refused({.hypercube = {INT32_MAX, {{"a"}}}, .replicates = INT32_MAX}, "the limit is"));
   CHECK(refused({.replicates = 0}, "at least 1"));
   CHECK(refused(walks, "no shard 2 among 2", {2, 2}));
+  CHECK(test::fails_with(throng::run_sweep(walks, scratch / "out/", Model(walk)), "no file"));
   CHECK(std::filesystem::is_empty(scratch / ""));
   std::ofstream(scratch / "file") << "x";
   CHECK(test::fails_with(throng::run_sweep(walks, scratch / "file/t.csv", Model(walk)),

@@ -26,9 +26,10 @@ inline bool looks_like_number_or_date(std::string_view text) {
     return false;
   }
   const std::string_view word = text.substr(0, text.find_first_of("0123456789 -/"));
-  const bool month = word.size() >= 3 && std::ranges::any_of(months, [&](std::string_view name) {
-                       return equal_ignoring_case(name.substr(0, word.size()), word);
-                     });
+  const bool month =
+      word.size() >= 3 && std::any_of(months.begin(), months.end(), [&](std::string_view name) {
+        return equal_ignoring_case(name.substr(0, word.size()), word);
+      });
   return text.find_first_not_of("0123456789+-.,/:%$()eET ", month ? word.size() : 0) ==
          std::string_view::npos;
 }
@@ -40,8 +41,8 @@ inline bool is_misread(std::string_view text) {
                                                    "NULL",  "Inf",  "infinity", "TRUE",
                                                    "FALSE", "#N/A", "#NA",      "#N/A N/A"};
   return text.find_first_of("=+-@'") == 0 || text == "None" || looks_like_number_or_date(text) ||
-         std::ranges::any_of(
-             words, [&](std::string_view word) { return equal_ignoring_case(word, text); });
+         std::any_of(words.begin(), words.end(),
+                     [&](std::string_view word) { return equal_ignoring_case(word, text); });
 }
 
 /// Quoted, and behind an apostrophe if it would be misread. Bytes that are not UTF-8 become U+FFFD.

@@ -79,17 +79,19 @@ struct Sweep {
   std::string version{};  ///< Of the model and its fixed inputs. Another version does not resume.
 
   static constexpr std::size_t max_runs = 10'000'000;
+  static constexpr std::size_t max_samples = 50'000'000;  ///< A hypercube's points times ranges.
 };
 
 namespace detail::sweep {
 
 /// A valid sweep, laid out as numbered runs. Replicates vary fastest, then the hypercube's points,
 /// then the grid's axes from the last.
-class Design {
+template <class = void>
+class BasicDesign {
  public:
   /// Borrows the sweep.
-  static Result<Design> create(const Sweep& sweep) {
-    Design design(sweep);
+  static Result<BasicDesign> create(const Sweep& sweep) {
+    BasicDesign design(sweep);
     THRONG_TRY(design.name_columns());
     THRONG_TRY(design.count_runs());
     for (const SweepRange& range : sweep.hypercube.ranges) {
@@ -150,7 +152,9 @@ class Design {
     for (const SweepAxis& axis : sweep_->grid) {
       text += axis.name + ": ";
       for (const SweepValue& value : axis.values) {
-        value.append_to(text);
+        // 0.1F and 0.1 have the same digits in a cell, but give other results.
+        const float* narrow = std::get_if<float>(&value.held());
+        (narrow == nullptr ? value : SweepValue(double{*narrow})).append_to(text);
       }
       text.back() = '\n';
     }
@@ -162,7 +166,7 @@ class Design {
   }
 
  private:
-  explicit Design(const Sweep& sweep) : sweep_(&sweep) {}
+  explicit BasicDesign(const Sweep& sweep) : sweep_(&sweep) {}
 
   Result<> name_columns() {
     for (const SweepAxis& axis : sweep_->grid) {
@@ -180,13 +184,15 @@ class Design {
       if (name.empty()) {
         return Error{ErrorCode::invalid_argument, "a parameter or a measure has no name"};
       }
-      if (std::ranges::count(columns, name) > 1) {
-        return Error{ErrorCode::invalid_argument, "two columns would be named '", excerpt(name),
-                     "' (run, point, replicate, seed, step, ok and error are the table's own)"};
-      }
       csv::append_cells(header_, name);
     }
     header_.back() = '\n';
+    std::sort(columns.begin(), columns.end());
+    if (const auto twice = std::adjacent_find(columns.begin(), columns.end());
+        twice != columns.end()) {
+      return Error{ErrorCode::invalid_argument, "two columns would be named '", excerpt(*twice),
+                   "' (run, point, replicate, seed, step, ok and error are the table's own)"};
+    }
     return {};
   }
 
@@ -216,6 +222,10 @@ class Design {
     if (runs > Sweep::max_runs) {
       return Error{ErrorCode::limit_exceeded, "the sweep has ", runs, " runs, and the limit is ",
                    Sweep::max_runs};
+    }
+    if (points > 0 && ranges.size() > Sweep::max_samples / static_cast<std::size_t>(points)) {
+      return Error{ErrorCode::limit_exceeded,
+                   "a hypercube's points times its ranges may be at most ", Sweep::max_samples};
     }
     runs_ = static_cast<std::size_t>(runs);
     return {};
@@ -278,6 +288,8 @@ class Design {
   std::vector<std::vector<double>> samples_;  ///< For each range, its value at each point.
   std::string header_;
 };
+
+using Design = BasicDesign<>;
 
 }  // namespace detail::sweep
 }  // namespace throng

@@ -49,8 +49,9 @@ enum StateKind : std::int64_t { missing, whole, real, text };
 using Point = std::array<double, 3>;
 
 /// Looks, state names and texts are stored once for a recording.
-struct Vocabulary {
-  explicit Vocabulary(std::pmr::memory_resource* memory)
+template <class = void>
+struct BasicVocabulary {
+  explicit BasicVocabulary(std::pmr::memory_resource* memory)
       : keys(memory), looks(memory), states(memory), texts(memory) {}
 
   NameTable keys;  ///< Each look's role, as one byte, and then its name.
@@ -82,9 +83,12 @@ struct Vocabulary {
   }
 };
 
+using Vocabulary = BasicVocabulary<>;
+
 /// One look's rows, in the order in which they were given.
-struct Draft {
-  Draft(std::uint32_t look, std::pmr::memory_resource* memory)
+template <class = void>
+struct BasicDraft {
+  BasicDraft(std::uint32_t look, std::pmr::memory_resource* memory)
       : table(look, memory), points(memory), ends(memory) {}
 
   Table table;  ///< Its columns may be short, where the last rows lack a value.
@@ -110,7 +114,8 @@ struct Draft {
   }
 
   void set(std::size_t row, std::uint32_t name, std::int64_t code) {
-    const auto found = std::ranges::find(table.columns, name, &Column::name);
+    const auto found = std::find_if(table.columns.begin(), table.columns.end(),
+                                    [&](const Column& column) { return column.name == name; });
     Codes& codes = (found == table.columns.end() ? table.add_column(name) : *found).codes;
     codes.resize((std::max)(codes.size(), row + 1));
     codes[row] = code;
@@ -128,9 +133,10 @@ struct Draft {
       done.ids.push_back(id);
     }
     for (const Column& column : table.columns) {
-      std::ranges::transform(order, done.add_column(column.name).codes.begin(), [&](Place place) {
-        return place.second < column.codes.size() ? column.codes[place.second] : 0;
-      });
+      std::int64_t* code = done.add_column(column.name).codes.data();
+      for (const auto& [id, row] : order) {
+        *code++ = row < column.codes.size() ? column.codes[row] : 0;
+      }
     }
     add_coordinates(done, x, points, order, precision);
     add_coordinates(done, end_x, ends, order, precision);
@@ -152,8 +158,8 @@ struct Draft {
         order.emplace_back(table.ids[row], row);
       }
     }
-    if (!std::ranges::is_sorted(order)) {
-      std::ranges::sort(order);
+    if (!std::is_sorted(order.begin(), order.end())) {
+      std::sort(order.begin(), order.end());
     }
     return order;
   }
@@ -167,15 +173,19 @@ struct Draft {
     const int unit = std::ilogb((std::max)({precision, farthest * 0x1p-46, 1e-300}));
     const double scale = std::ldexp(1.0, -unit);
     for (std::uint32_t axis = 0; axis < 3 && !from.empty(); ++axis) {
-      std::ranges::transform(
-          order, done.add_column(first + axis, unit).codes.begin(),
-          [&](Place place) { return std::llround(from[place.second][axis] * scale); });
+      std::int64_t* code = done.add_column(first + axis, unit).codes.data();
+      for (const auto& [id, row] : order) {
+        *code++ = std::llround(from[row][axis] * scale);
+      }
     }
   }
 };
 
+using Draft = BasicDraft<>;
+
 /// The box that a camera should show.
-struct Bounds {
+template <class = void>
+struct BasicBounds {
   Point low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
   Point high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
 
@@ -192,14 +202,14 @@ struct Bounds {
 
   /// Leaves out strays: points farther from the middle 98% than that is wide.
   void include_crowd(const std::pmr::vector<Point>& points) {
-    Bounds middle;
+    BasicBounds middle;
     std::pmr::vector<double> values(points.get_allocator());
     for (std::size_t axis = 0; axis < 3 && !points.empty(); ++axis) {
       values.clear();
       for (std::size_t row = 0; row < points.size(); row += points.size() / 512 + 1) {
         values.push_back(points[row][axis]);
       }
-      std::ranges::sort(values);
+      std::sort(values.begin(), values.end());
       middle.low[axis] = values[values.size() / 100];
       middle.high[axis] = values[values.size() - 1 - values.size() / 100];
     }
@@ -215,5 +225,7 @@ struct Bounds {
     }
   }
 };
+
+using Bounds = BasicBounds<>;
 
 }  // namespace throng::detail::replay

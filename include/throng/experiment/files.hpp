@@ -31,16 +31,25 @@ inline Error unwritable(const Path& path,
   return {ErrorCode::invalid_state, path.string(), " cannot be written: ", cause.message()};
 }
 
+/// Waits until a file is on its disk. A full or remote one may refuse it only now.
+inline std::error_code flush_to_disk([[maybe_unused]] const Path& path) {
+  std::error_code cause;
+#ifndef _WIN32
+  const int descriptor = ::open(path.c_str(), O_RDONLY);
+  if (::fsync(descriptor) != 0 && (errno == EIO || errno == ENOSPC || errno == EDQUOT)) {
+    cause.assign(errno, std::generic_category());
+  }
+  ::close(descriptor);
+#endif
+  return cause;
+}
+
 /// Closes a draft and puts it in place of `path` in one step, so that `path` is never half written.
 inline Result<> publish(std::ofstream& stream, const Path& draft, const Path& path) {
   stream.close();
   std::error_code cause(stream ? 0 : (errno == 0 ? EIO : errno), std::generic_category());
+  cause = cause ? cause : flush_to_disk(draft);
   if (!cause) {
-#ifndef _WIN32
-    const int descriptor = ::open(draft.c_str(), O_RDONLY);
-    ::fsync(descriptor);
-    ::close(descriptor);
-#endif
     std::filesystem::rename(draft, path, cause);
   }
   if (cause) {

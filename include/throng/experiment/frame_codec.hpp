@@ -26,8 +26,9 @@ struct Column {
   Codes codes;
 };
 
-struct Table {
-  Table(std::uint32_t look_number, std::pmr::memory_resource* memory)
+template <class = void>
+struct BasicTable {
+  BasicTable(std::uint32_t look_number, std::pmr::memory_resource* memory)
       : look(look_number), notes(memory), ids(memory), columns(memory) {}
 
   std::uint32_t look;
@@ -44,15 +45,21 @@ struct Table {
   }
 };
 
+using Table = BasicTable<>;
+
+/// In order of look.
 using Frame = std::pmr::vector<Table>;
 
 /// Guesses each code from the row above (bit 0), from its own row in the frame before (bit 1), or
 /// from both: it changed as the row above did.
-class Guesser {
+template <class = void>
+class BasicGuesser {
  public:
-  Guesser(const Table& table, const Frame& before) : earlier_rows_(table.rows, -1, table.memory()) {
-    const auto found = std::ranges::find(before, table.look, &Table::look);
-    earlier_ = found == before.end() ? nullptr : &*found;
+  BasicGuesser(const Table& table, const Frame& before)
+      : earlier_rows_(table.rows, -1, table.memory()) {
+    const auto found = std::partition_point(
+        before.begin(), before.end(), [&](const Table& old) { return old.look < table.look; });
+    earlier_ = found == before.end() || found->look != table.look ? nullptr : &*found;
     for (std::uint32_t row = 0, old = 0; earlier_ != nullptr && row < table.rows; ++row) {
       while (!table.ids.empty() && old < earlier_->rows && earlier_->ids[old] < table.ids[row]) {
         ++old;
@@ -89,13 +96,16 @@ class Guesser {
   const std::int64_t* old_codes_ = nullptr;
 };
 
+using Guesser = BasicGuesser<>;
+
 constexpr std::uint64_t zigzag(std::int64_t number) {
   return static_cast<std::uint64_t>(number < 0 ? -2 * number - 1 : 2 * number);
 }
 
-class FrameWriter {
+template <class = void>
+class BasicFrameWriter {
  public:
-  explicit FrameWriter(std::pmr::string& bytes) : bytes_(&bytes) {}
+  explicit BasicFrameWriter(std::pmr::string& bytes) : bytes_(&bytes) {}
 
   void write(const Frame& frame, const Frame& before) {
     put(frame.size());
@@ -128,7 +138,8 @@ class FrameWriter {
         bytes[trial] += (static_cast<std::uint64_t>(std::bit_width(miss)) + 6) / 7;
       }
     }
-    return methods[static_cast<std::size_t>(std::ranges::min_element(bytes) - bytes.begin())];
+    return methods[static_cast<std::size_t>(std::min_element(bytes.begin(), bytes.end()) -
+                                            bytes.begin())];
   }
 
   void put(std::uint64_t number, auto... more) {
@@ -156,10 +167,13 @@ class FrameWriter {
   std::pmr::string* bytes_;
 };
 
+using FrameWriter = BasicFrameWriter<>;
+
 /// Reads back what this process wrote, so it trusts the bytes.
-class FrameReader {
+template <class = void>
+class BasicFrameReader {
  public:
-  explicit FrameReader(std::string_view bytes) : rest_(bytes) {}
+  explicit BasicFrameReader(std::string_view bytes) : rest_(bytes) {}
 
   Frame read(const Frame& before) {
     Frame frame(before.get_allocator());
@@ -214,5 +228,7 @@ class FrameReader {
 
   std::string_view rest_;
 };
+
+using FrameReader = BasicFrameReader<>;
 
 }  // namespace throng::detail::replay

@@ -3,7 +3,8 @@
 // Where a sweep keeps its runs until the table is whole. For a table T:
 //
 //   T.runs/<shard>.<launch>/log   what one process finished: its settings, then a record a run
-//   T.sweep                       once T is written: its size, its failed runs and its settings
+//   T.sweep                       once T is written: its size, its failures and its settings
+//   T.failed                      an earlier T in which every run failed
 //
 // A process appends to a log of its own and only reads the others, so nothing needs a lock, and
 // being killed can tear only a log's last record, which its checksum then rules out.
@@ -13,7 +14,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
-#include <iterator>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,58 +21,15 @@
 #include <utility>
 #include <vector>
 #include <throng/core/function_ref.hpp>
-#include <throng/core/hash.hpp>
 #include <throng/core/result.hpp>
 #include <throng/experiment/files.hpp>
+#include <throng/experiment/receipt.hpp>
+#include <throng/experiment/run_log.hpp>
 
 namespace throng::detail::sweep {
 
-/// Stored as it is, before the run's text.
-struct RecordHead {
-  static constexpr std::uint32_t settings = UINT32_MAX;  ///< The `run` of a log's first record.
-
-  std::uint32_t run = 0;
-  std::uint32_t failed = 0;
-  std::uint64_t size = 0;
-  std::uint64_t checksum = 0;
-
-  [[nodiscard]] std::uint64_t checksum_with(std::string_view text) const {
-    Hasher hasher;
-    hasher.write(std::as_bytes(std::span(this, 1)).first(offsetof(RecordHead, checksum)));
-    hasher.write(std::as_bytes(std::span(text)));
-    return hasher.digest();
-  }
-};
-
-class LogReader {
- public:
-  explicit LogReader(const files::Path& path) : stream_(path, std::ios::binary | std::ios::ate) {
-    size_ = stream_ ? static_cast<std::uint64_t>(stream_.tellg()) : 0;
-  }
-
-  /// The head of the record at `offset`, if the file is long enough for all of it.
-  std::optional<RecordHead> head_at(std::uint64_t offset) {
-    RecordHead head;
-    const bool read = stream_.seekg(static_cast<std::streamoff>(offset)) &&
-                      offset + sizeof head <= size_ &&
-                      stream_.read(reinterpret_cast<char*>(&head), sizeof head);
-    return read && head.size <= size_ - offset - sizeof head ? std::optional(head) : std::nullopt;
-  }
-
-  /// The text after the head just read, if it is intact.
-  std::optional<std::string> text_of(const RecordHead& head) {
-    std::string text(static_cast<std::size_t>(head.size), '\0');
-    stream_.read(text.data(), static_cast<std::streamsize>(text.size()));
-    return stream_ && head.checksum == head.checksum_with(text) ? std::optional(std::move(text))
-                                                                : std::nullopt;
-  }
-
- private:
-  std::ifstream stream_;
-  std::uint64_t size_ = 0;
-};
-
-class Journal {
+template <class = void>
+class BasicJournal {
  public:
   /// Where a finished run is kept.
   struct Entry {
@@ -83,7 +40,7 @@ class Journal {
     [[nodiscard]] bool finished() const { return offset != 0; }
   };
 
-  Journal(files::Path table, std::string settings, std::size_t runs)
+  BasicJournal(files::Path table, std::string settings, std::size_t runs)
       : table_(std::move(table)),
         folder_(files::with_suffix(table_, ".runs")),
         receipt_(files::with_suffix(table_, ".sweep")),
@@ -92,29 +49,50 @@ class Journal {
 
   [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
 
-  /// The number of failed runs in the table, if it is written. Another file there is an error.
-  [[nodiscard]] Result<std::optional<std::size_t>> written() const {
-    if (!files::present(table_)) {
-      return std::optional<std::size_t>();
+  /// What failed in the table, if it is written. Another file there is an error.
+  [[nodiscard]] Result<std::optional<Failures>> written() const {
+    const bool was_present = files::present(table_);
+    const std::optional<Receipt> receipt = was_present ? own_receipt() : std::nullopt;
+    if (!was_present || !files::present(table_)) {
+      return std::optional<Failures>();
     }
-    std::ifstream receipt(receipt_, std::ios::binary);
-    std::string word;
-    std::uintmax_t bytes = 0;
-    std::size_t failed = 0;
-    std::error_code unreadable;
-    receipt.imbue(std::locale::classic());
-    if (!(receipt >> word >> bytes >> word >> failed).ignore() ||
-        bytes != std::filesystem::file_size(table_, unreadable)) {
+    if (!receipt) {
       return Error{ErrorCode::invalid_state, table_.string(),
                    " exists, and is not as a sweep left it: move it, or choose another name"};
     }
-    THRONG_TRY(compare(std::string(std::istreambuf_iterator<char>(receipt), {}), table_));
-    return std::optional(failed);
+    THRONG_TRY(compare(receipt->settings, table_));
+    return std::optional(receipt->failures);
+  }
+
+  /// A table in which every run failed is the work of a broken program, and must not stand in the
+  /// way of the mended one. Another process may move it first.
+  void set_aside_if_all_failed() const {
+    if (const auto receipt = own_receipt(); receipt && receipt->failures.count == receipt->runs) {
+      std::error_code ignored;
+      std::filesystem::rename(table_, files::with_suffix(table_, ".failed"), ignored);
+    }
+  }
+
+  [[nodiscard]] bool all_finished() const {
+    return std::all_of(entries_.begin(), entries_.end(),
+                       [](const Entry& entry) { return entry.finished(); });
+  }
+
+  /// Among the runs of the last scan.
+  [[nodiscard]] Failures failures() const {
+    Failures found;
+    for (std::size_t run = 0; run < entries_.size(); ++run) {
+      if (entries_[run].failed && ++found.count == 1) {
+        const auto record = LogReader(logs_[entries_[run].log]).record_at(entries_[run].offset);
+        found.first = "run " + std::to_string(run) + ": " + (record ? record->error : "failed");
+      }
+    }
+    return found;
   }
 
   /// Reads every log, and verifies the text of the runs that `matters` picks.
   Result<> scan(FunctionRef<bool(std::size_t)> matters) {
-    std::ranges::fill(entries_, Entry{});
+    entries_.assign(entries_.size(), {});
     logs_.clear();
     std::error_code error;
     for (std::filesystem::directory_iterator launch(folder_, error), end; !error && launch != end;
@@ -133,17 +111,15 @@ class Journal {
       own_ = folder_ / (std::to_string(shard) + '.' + std::to_string(launch));
       if (std::filesystem::create_directory(own_, error)) {
         log_.open(own_ / "log", std::ios::binary);
-        return append(RecordHead::settings, false, settings_);
+        return append(RecordHead::settings, {settings_});
       }
     }
     return files::unwritable(folder_, error);
   }
 
   /// Once this returns, the operating system has the record, and it outlives the process.
-  Result<> append(std::size_t run, bool failed, std::string_view text) {
-    RecordHead head{static_cast<std::uint32_t>(run), failed ? 1U : 0U, text.size()};
-    head.checksum = head.checksum_with(text);
-    log_.write(reinterpret_cast<const char*>(&head), sizeof head) << text << std::flush;
+  Result<> append(std::size_t run, const Record& record) {
+    write_record(log_, static_cast<std::uint32_t>(run), record);
     return log_ ? Result<>{} : files::unwritable(own_ / "log");
   }
 
@@ -158,18 +134,15 @@ class Journal {
     std::uintmax_t bytes = header.size();
     std::vector<std::optional<LogReader>> readers(logs_.size());
     for (const Entry& entry : entries_) {
-      const auto text = read(entry, readers);
-      if (!text) {
+      const auto record = read(entry, readers);
+      if (!record) {
         return Error{ErrorCode::malformed, logs_[entry.log].string(), " changed while it was read"};
       }
-      table << *text;
-      bytes += text->size();
+      table << record->text;
+      bytes += record->text.size();
     }
-    const auto failed = std::ranges::count_if(entries_, &Entry::failed);
-    THRONG_TRY(files::write(receipt_,
-                            "bytes: " + std::to_string(bytes) +
-                                "\nfailed: " + std::to_string(failed) + '\n' + settings_,
-                            own_ / "receipt"));
+    const Receipt receipt{bytes, entries_.size(), failures(), settings_};
+    THRONG_TRY(files::write(receipt_, receipt.text(), own_ / "receipt"));
     return files::publish(table, draft, table_);
   }
 
@@ -190,13 +163,22 @@ class Journal {
   }
 
  private:
+  /// The receipt, if the table is there and is the one that it describes.
+  [[nodiscard]] std::optional<Receipt> own_receipt() const {
+    std::error_code unreadable;
+    const std::uintmax_t bytes = std::filesystem::file_size(table_, unreadable);
+    const auto receipt = unreadable ? std::nullopt : Receipt::read(receipt_);
+    return receipt && receipt->bytes == bytes ? receipt : std::nullopt;
+  }
+
   /// Names the first line in which other settings differ from ours.
   Result<> compare(std::string_view theirs, const files::Path& holder) const {
     if (theirs == settings_) {
       return {};
     }
-    const auto same =
-        static_cast<std::size_t>(std::ranges::mismatch(theirs, settings_).in1 - theirs.begin());
+    const auto same = static_cast<std::size_t>(
+        std::mismatch(theirs.begin(), theirs.end(), settings_.begin(), settings_.end()).first -
+        theirs.begin());
     const std::size_t start = theirs.substr(0, same).rfind('\n') + 1;
     const auto line = [&](std::string_view text) {
       return text.substr(start, text.find('\n', start) - start).substr(0, 90);
@@ -213,31 +195,30 @@ class Journal {
   Result<> scan_last_log(FunctionRef<bool(std::size_t)> matters) {
     LogReader log(logs_.back());
     auto head = log.head_at(0);
-    const auto settings = head ? log.text_of(*head) : std::nullopt;
+    const auto settings = head ? log.record_of(*head) : std::nullopt;
     if (!settings) {
       return {};
     }
-    THRONG_TRY(compare(*settings, folder_));
+    THRONG_TRY(compare(settings->text, folder_));
     for (std::uint64_t offset = 0;
          (head = log.head_at(offset += sizeof(RecordHead) + head->size));) {
-      if (head->run < entries_.size() && (!matters(head->run) || log.text_of(*head))) {
+      if (head->run < entries_.size() && (!matters(head->run) || log.record_of(*head))) {
         entries_[head->run] = {offset, static_cast<std::uint32_t>(logs_.size() - 1),
-                               head->failed != 0};
+                               head->error_size != 0};
       }
     }
     return {};
   }
 
   /// Keeps only the first logs open, since a process may have few files open at once.
-  std::optional<std::string> read(const Entry& entry,
-                                  std::vector<std::optional<LogReader>>& readers) const {
+  std::optional<Record> read(const Entry& entry,
+                             std::vector<std::optional<LogReader>>& readers) const {
     constexpr std::uint32_t most_open = 128;
     std::optional<LogReader>& reader = readers[(std::min)(entry.log, most_open)];
     if (!reader || entry.log >= most_open) {
       reader.emplace(logs_[entry.log]);
     }
-    const auto head = reader->head_at(entry.offset);
-    return head ? reader->text_of(*head) : std::nullopt;
+    return reader->record_at(entry.offset);
   }
 
   files::Path table_;
@@ -249,5 +230,7 @@ class Journal {
   std::vector<files::Path> logs_;
   std::ofstream log_;
 };
+
+using Journal = BasicJournal<>;
 
 }  // namespace throng::detail::sweep

@@ -6,22 +6,26 @@
 #include <cstdint>
 #include <memory_resource>
 #include <vector>
-#include <throng/core/function_ref.hpp>
 #include <throng/core/math.hpp>
 #include <throng/experiment/draft.hpp>
 #include <throng/experiment/look.hpp>
 
 namespace throng::detail::replay {
 
-using CellValue = FunctionRef<double(int, int)>;
+/// The cells from `first` up to `end`, along one axis.
+struct CellRun {
+  int first;
+  int end;
+};
 
 /// The mean of the finite values in a block of cells; NaN if there is none.
-inline double block_mean(CellValue value_at, Vec2i first, Vec2i end, bool logarithmic) {
+double block_mean(const auto& value_at, CellRun columns, CellRun rows, bool logarithmic) {
   double sum = 0;
   double count = 0;
-  for (int row = first.y(); row < end.y(); ++row) {
-    for (int column = first.x(); column < end.x(); ++column) {
-      const double value = logarithmic ? math::log(value_at(column, row)) : value_at(column, row);
+  for (int row = rows.first; row < rows.end; ++row) {
+    for (int column = columns.first; column < columns.end; ++column) {
+      const auto given = static_cast<double>(value_at(column, row));
+      const double value = logarithmic ? math::log(given) : given;
       sum += std::isfinite(value) ? value : 0;
       count += std::isfinite(value) ? 1 : 0;
     }
@@ -31,18 +35,22 @@ inline double block_mean(CellValue value_at, Vec2i first, Vec2i end, bool logari
 
 /// Stores a layer as levels from 1 to 255, with 0 where it has no value. One wider than `max_side`
 /// cells is averaged over blocks.
-inline void fill_layer(Table& table, Vec2i size, CellValue value_at, const LayerStyle& style) {
+void fill_layer(Table& table, int width, int height, const auto& value_at,
+                const LayerStyle& style) {
   constexpr int max_side = 512;
-  const int block = (size.maxCoeff() - 1) / max_side + 1;
-  const Vec2i blocks = (size.array() - 1) / block + 1;
+  const int block = ((std::max)(width, height) - 1) / max_side + 1;
+  const int columns = (width - 1) / block + 1;
+  const int rows = (height - 1) / block + 1;
+  const auto cells_of = [&](int index, int side) {
+    return CellRun{index * block, index * block + (std::min)(side - index * block, block)};
+  };
   std::pmr::vector<double> values(table.memory());
   double least = HUGE_VAL;
   double greatest = -HUGE_VAL;
-  for (int row = 0; row < blocks.y(); ++row) {
-    for (int column = 0; column < blocks.x(); ++column) {
-      const Vec2i first(column * block, row * block);
-      const Vec2i end = first + (size - first).cwiseMin(block);
-      values.push_back(block_mean(value_at, first, end, style.logarithmic));
+  for (int row = 0; row < rows; ++row) {
+    for (int column = 0; column < columns; ++column) {
+      values.push_back(
+          block_mean(value_at, cells_of(column, width), cells_of(row, height), style.logarithmic));
       least = std::fmin(least, values.back());
       greatest = std::fmax(greatest, values.back());
     }
@@ -56,12 +64,14 @@ inline void fill_layer(Table& table, Vec2i size, CellValue value_at, const Layer
 
   table.rows = static_cast<std::uint32_t>(values.size());
   table.columns.clear();
-  std::ranges::transform(values, table.add_column(level).codes.begin(), [&](double value) {
-    const double share = (value - low) / (high - low);
-    return std::isnan(value) ? 0 : 1 + std::llround(254 * (share > 0 ? (std::min)(share, 1.0) : 0));
-  });
-  table.notes = {static_cast<double>(blocks.x()),
-                 static_cast<double>(blocks.y()),
+  std::transform(
+      values.begin(), values.end(), table.add_column(level).codes.begin(), [&](double value) {
+        const double share = (value - low) / (high - low);
+        return std::isnan(value) ? 0
+                                 : 1 + std::llround(254 * (share > 0 ? (std::min)(share, 1.0) : 0));
+      });
+  table.notes = {static_cast<double>(columns),
+                 static_cast<double>(rows),
                  style.corner.x(),
                  style.corner.y(),
                  style.cell * block,

@@ -40,11 +40,12 @@ struct RecorderOptions {
 };
 
 /// Keeps frames of a run, however long, within a fixed size. It only reads the model.
-class Recorder {
+template <class = void>
+class BasicRecorder {
  public:
   using Draw = FunctionRef<void(Sketch&)>;
 
-  explicit Recorder(const RecorderOptions& options = {}, const Context& context = {})
+  explicit BasicRecorder(const RecorderOptions& options = {}, const Context& context = {})
       : options_(options),
         title_(options.title, context.memory),
         words_(context.memory),
@@ -196,5 +197,7 @@ class Recorder {
   std::int64_t stride_ = 1;
   std::size_t bytes_ = 0;
 };
+
+using Recorder = BasicRecorder<>;
 
 }  // namespace throng

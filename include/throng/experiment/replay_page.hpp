@@ -42,7 +42,8 @@ inline std::string replay_page(std::span<const std::string_view> recordings) {
   return page += "</script>\n";
 }
 
-inline Result<> save_replay(const std::filesystem::path& path, const Recorder& recorder) {
+template <class T>
+Result<> save_replay(const std::filesystem::path& path, const BasicRecorder<T>& recorder) {
   const std::pmr::string json = recorder.json();
   const std::string_view recording = json;
   return detail::files::write(path, replay_page({&recording, 1}));

@@ -16,10 +16,13 @@
 #include <vector>
 #include <throng/core/result.hpp>
 #include <throng/experiment/design.hpp>
+#include <throng/experiment/run_log.hpp>
 
 namespace throng {
 
-class SweepRun;
+template <class = void>
+class BasicSweepRun;
+using SweepRun = BasicSweepRun<>;
 
 /// Makes a fresh model from the run's seed and parameters, steps it, and records its measures.
 /// It fails the run by returning an error or by throwing. Several threads may call it at once.
@@ -30,14 +33,8 @@ concept SweepModel = std::invocable<const M&, SweepRun&> &&
 
 namespace detail::sweep {
 
-/// A finished run's lines of the table.
-struct RunRows {
-  std::string text;
-  bool failed = false;
-};
-
 template <SweepModel Model>
-RunRows perform(const Design& design, std::size_t index, const Model& model);
+Record perform(const Design& design, std::size_t index, const Model& model);
 
 /// `held` as a `T`, if it is of that kind and, for whole numbers, exactly one.
 template <class T, class Held>
@@ -60,7 +57,8 @@ std::optional<T> convert(const Held& held) {
 }  // namespace detail::sweep
 
 /// One run of a sweep, as its model sees it.
-class SweepRun {
+template <class>
+class BasicSweepRun {
  public:
   [[nodiscard]] std::size_t index() const { return index_; }
   [[nodiscard]] std::size_t point() const { return index_ / design_->replicates(); }
@@ -74,7 +72,8 @@ class SweepRun {
     requires std::is_arithmetic_v<T> || std::constructible_from<T, const std::string&>
   T get(std::string_view name) {
     const auto names = design_->parameters();
-    const auto place = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+    const auto place =
+        static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin());
     if (place == names.size()) {
       fail({ErrorCode::not_found, "the sweep has no parameter '", name, "'"});
       return T{};
@@ -98,14 +97,13 @@ class SweepRun {
     if (error_) {
       return false;
     }
-    if (rows_.empty() || is_due(rows_.back().step)) {
-      rows_.emplace_back();
+    if (is_due(latest_step_)) {
+      keep_latest();
     }
-    Row& row = rows_.back();
-    row.step = next_step_++;
-    row.values.clear();
-    (row.values.emplace_back(values), ...);
-    return row.step < sweep().steps;
+    latest_step_ = next_step_++;
+    latest_.clear();
+    (latest_.emplace_back(values), ...);
+    return latest_step_ < sweep().steps;
   }
 
   /// The same loop for measures that are dear: `measure()`, which returns a tuple, is called only
@@ -135,20 +133,15 @@ class SweepRun {
 
  private:
   template <SweepModel Model>
-  friend detail::sweep::RunRows detail::sweep::perform(const detail::sweep::Design&, std::size_t,
-                                                       const Model&);
+  friend detail::sweep::Record detail::sweep::perform(const detail::sweep::Design&, std::size_t,
+                                                      const Model&);
 
-  struct Row {
-    std::int64_t step = 0;
-    std::vector<SweepValue> values;
-  };
-
-  SweepRun(const detail::sweep::Design& design, std::size_t index)
+  BasicSweepRun(const detail::sweep::Design& design, std::size_t index)
       : design_(&design), index_(index), parameters_(design.values_at(point())) {}
 
   [[nodiscard]] const Sweep& sweep() const { return design_->sweep(); }
   [[nodiscard]] bool is_due(std::int64_t step) const {
-    return sweep().every > 0 && step % sweep().every == 0;
+    return step >= 0 && sweep().every > 0 && step % sweep().every == 0;
   }
 
   void fail_with(std::string_view message) {
@@ -157,7 +150,26 @@ class SweepRun {
     }
   }
 
+  void keep_latest() {
+    detail::csv::append_cells(kept_, latest_step_);
+    for (const SweepValue& value : latest_) {
+      value.append_to(kept_);
+    }
+    row_ends_.push_back(kept_.size());
+  }
+
   /// A run that recorded nothing has one row, with gaps for its step and measures.
+  detail::sweep::Record finish() {
+    if (latest_step_ < 0) {
+      fail_with("the run recorded nothing");
+      kept_.assign(sweep().measures.size() + 1, ',');
+      row_ends_.push_back(kept_.size());
+    } else {
+      keep_latest();
+    }
+    return {table_lines(), error_.value_or("")};
+  }
+
   [[nodiscard]] std::string table_lines() const {
     namespace csv = detail::csv;
     std::string front;
@@ -171,14 +183,12 @@ class SweepRun {
       csv::append(back, *error_);
     }
     back += '\n';
-    std::string text =
-        rows_.empty() ? front + std::string(sweep().measures.size() + 1, ',') + back : "";
-    for (const Row& row : rows_) {
-      csv::append_cells(text += front, row.step);
-      for (const SweepValue& value : row.values) {
-        value.append_to(text);
-      }
-      text += back;
+    std::string text;
+    text.reserve(kept_.size() + row_ends_.size() * (front.size() + back.size()));
+    std::size_t start = 0;
+    for (const std::size_t end : row_ends_) {
+      text.append(front).append(kept_, start, end - start).append(back);
+      start = end;
     }
     return text;
   }
@@ -186,14 +196,17 @@ class SweepRun {
   const detail::sweep::Design* design_;
   std::size_t index_;
   std::vector<SweepValue> parameters_;
-  std::vector<Row> rows_;  ///< The last one is overwritten by the next step, unless it is due.
+  std::string kept_;  ///< The step and the measures of each row, as cells.
+  std::vector<std::size_t> row_ends_;
+  std::vector<SweepValue> latest_;  ///< Overwritten by the next step's, unless its own is due.
+  std::int64_t latest_step_ = -1;
   std::int64_t next_step_ = 0;
   std::optional<std::string> error_;
 };
 
 template <SweepModel Model>
-detail::sweep::RunRows detail::sweep::perform(const Design& design, std::size_t index,
-                                              const Model& model) {
+detail::sweep::Record detail::sweep::perform(const Design& design, std::size_t index,
+                                             const Model& model) {
   SweepRun run(design, index);
   const auto call = [&] {
     if constexpr (std::is_void_v<std::invoke_result_t<const Model&, SweepRun&>>) {
@@ -213,10 +226,7 @@ detail::sweep::RunRows detail::sweep::perform(const Design& design, std::size_t 
 #else
   call();
 #endif
-  if (run.rows_.empty()) {
-    run.fail_with("the run recorded nothing");
-  }
-  return {run.table_lines(), run.error_.has_value()};
+  return run.finish();
 }
 
 }  // namespace throng

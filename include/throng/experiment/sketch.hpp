@@ -52,7 +52,8 @@ struct SketchPoint {
 
 /// One frame of a replay, as a model draws it. What has no finite position is left out, and the
 /// page says how many were.
-class Sketch {
+template <class = void>
+class BasicSketch {
  public:
   /// Says more about the agent or place just drawn.
   class Mark {
@@ -77,10 +78,11 @@ class Sketch {
 
     /// Where an arrow points.
     Mark heading(const SketchPoint& direction) {
-      const Vec3d unit = normalized(Vec3d(direction.at.data()));
-      for (int axis = 0; axis < 3 && is_finite(unit); ++axis) {
-        set(detail::replay::heading_x + static_cast<std::uint32_t>(axis),
-            std::llround(31 * unit[axis]));
+      const auto& [x, y, z] = direction.at;
+      const double span = std::sqrt(x * x + y * y + z * z);
+      for (std::uint32_t axis = 0; axis < 3 && std::isfinite(span); ++axis) {
+        set(detail::replay::heading_x + axis,
+            span > 0 ? std::llround(31 * (direction.at[axis] / span)) : 0);
       }
       return *this;
     }
@@ -89,9 +91,9 @@ class Sketch {
     Mark tint(std::uint32_t color) { return set(detail::replay::tint, (color & 0xFFFFFFU) + 1); }
 
    private:
-    friend Sketch;
+    friend BasicSketch;
 
-    Mark(Sketch& sketch, std::size_t draft, std::optional<std::size_t> row)
+    Mark(BasicSketch& sketch, std::size_t draft, std::optional<std::size_t> row)
         : sketch_(&sketch), draft_(draft), row_(row) {}
 
     Mark set(std::uint32_t column, std::int64_t code) {
@@ -101,7 +103,7 @@ class Sketch {
       return *this;
     }
 
-    Sketch* sketch_;
+    BasicSketch* sketch_;
     std::size_t draft_;
     std::optional<std::size_t> row_;  ///< None if it was left out.
   };
@@ -148,15 +150,15 @@ class Sketch {
   template <std::invocable<int, int> ValueAt>
   void layer(const Look& look, const Vec2i& size, const ValueAt& value_at,
              const LayerStyle& style = {}) {
-    const Vec2d end = style.corner + style.cell * size.cast<double>();
-    if (size.minCoeff() > 0 && admit(end)) {
-      const auto as_double = [&](int x, int y) { return static_cast<double>(value_at(x, y)); };
+    const SketchPoint start(style.corner[0], style.corner[1]);
+    const SketchPoint end(start.at[0] + style.cell * size[0], start.at[1] + style.cell * size[1]);
+    if (size[0] > 0 && size[1] > 0 && admit(end)) {
       const std::uint32_t draft = draft_for(Role::layer, look);
       if (!style.constant || draft >= words_->first_frames_looks) {
-        detail::replay::fill_layer(drafts_[draft].table, size, as_double, style);
+        detail::replay::fill_layer(drafts_[draft].table, size[0], size[1], value_at, style);
       }
-      bounds_.include(SketchPoint(style.corner).at);
-      bounds_.include(SketchPoint(end).at);
+      bounds_.include(start.at);
+      bounds_.include(end.at);
     }
   }
 
@@ -180,12 +182,13 @@ class Sketch {
   void caption(std::string_view text) { caption_ = text; }
 
  private:
-  friend class Recorder;
+  template <class>
+  friend class BasicRecorder;
   using Role = detail::replay::Role;
   using Draft = detail::replay::Draft;
 
-  Sketch(detail::replay::Vocabulary& words, std::size_t max_agents, std::size_t max_links,
-         std::pmr::memory_resource* memory)
+  BasicSketch(detail::replay::Vocabulary& words, std::size_t max_agents, std::size_t max_links,
+              std::pmr::memory_resource* memory)
       : words_(&words),
         max_agents_(max_agents),
         max_links_(max_links),
@@ -263,5 +266,7 @@ class Sketch {
   std::pmr::string key_;  ///< Of the look last used, which is `look_`.
   std::uint32_t look_ = 0;
 };
+
+using Sketch = BasicSketch<>;
 
 }  // namespace throng

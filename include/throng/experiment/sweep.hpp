@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <vector>
 #include <throng/core/executor.hpp>
 #include <throng/core/function_ref.hpp>
@@ -31,15 +32,17 @@ struct SweepReport {
   std::size_t performed = 0;  ///< By this call.
   std::size_t failed = 0;     ///< Among all runs finished so far, by any process.
   bool complete = false;      ///< The table is written. If not, other shards have runs to do.
+  std::optional<Error> first_error{};  ///< Of the failed run with the lowest number.
 };
 
 namespace detail::sweep {
 
 /// One process's two phases: `work` through a shard, then `collect` the table if it is whole.
-class Launch {
+template <class = void>
+class BasicLaunch {
  public:
-  Launch(const Design& design, const std::filesystem::path& table)
-      : design_(&design), journal_(table, design.settings(), design.runs()) {
+  BasicLaunch(const Design& design, const std::filesystem::path& table)
+      : design_(&design), table_(table), journal_(table, design.settings(), design.runs()) {
     report_.runs = design.runs();
   }
 
@@ -51,6 +54,11 @@ class Launch {
           ErrorCode::invalid_argument, "there is no shard ", shard.index, " among ", shard.count,
           ": they count from 0"};
     }
+    if (!table_.has_filename()) {
+      return Error{ErrorCode::invalid_argument, "'", table_.string(),
+                   "' names no file for the table"};
+    }
+    journal_.set_aside_if_all_failed();
     const auto resume = [&]() -> Result<> {
       THRONG_TRY(journal_.scan([&](std::size_t run) { return shard.holds(run); }));
       return journal_.begin(shard.index);
@@ -74,11 +82,20 @@ class Launch {
 
  private:
   Result<> look_for_table() {
-    const auto failed = journal_.written();
-    THRONG_TRY(failed);
-    report_.complete = failed->has_value();
-    report_.failed = failed->value_or(report_.failed);
+    const auto table = journal_.written();
+    THRONG_TRY(table);
+    report_.complete = table->has_value();
+    if (const std::optional<Failures>& failures = *table) {
+      note(*failures);
+    }
     return {};
+  }
+
+  void note(const Failures& failures) {
+    report_.failed = failures.count;
+    report_.first_error = failures.count == 0
+                              ? std::nullopt
+                              : std::optional(Error{ErrorCode::invalid_state, failures.first});
   }
 
   /// Another process may write the table and clear the journal at any moment. So whatever went
@@ -109,7 +126,7 @@ class Launch {
   }
 
   /// Each worker takes the next run when it is free, since runs differ widely in length.
-  Result<> perform_all(FunctionRef<RunRows(std::size_t)> rows_of, const SweepOptions& options) {
+  Result<> perform_all(FunctionRef<Record(std::size_t)> rows_of, const SweepOptions& options) {
     const auto start = std::chrono::steady_clock::now();
     SweepProgress progress;
     const std::vector<std::size_t> pending = pending_runs(options.shard, progress);
@@ -128,12 +145,12 @@ class Launch {
       for (std::unique_lock lock(mutex); outcome && next < pending.size();) {
         const std::size_t run = pending[next++];
         lock.unlock();
-        const RunRows rows = rows_of(run);
+        const Record rows = rows_of(run);
         lock.lock();
-        outcome = outcome ? journal_.append(run, rows.failed, rows.text) : outcome;
+        outcome = outcome ? journal_.append(run, rows) : outcome;
         if (outcome) {
           ++progress.done;
-          progress.failed += rows.failed ? 1 : 0;
+          progress.failed += rows.error.empty() ? 0U : 1U;
           show();
         }
       }
@@ -146,10 +163,8 @@ class Launch {
   Result<> join_if_whole() {
     for (const bool thorough : {false, true}) {
       THRONG_TRY(journal_.scan([&](std::size_t /*run*/) { return thorough; }));
-      const auto entries = journal_.entries();
-      report_.failed =
-          static_cast<std::size_t>(std::ranges::count_if(entries, &Journal::Entry::failed));
-      if (!std::ranges::all_of(entries, &Journal::Entry::finished)) {
+      if (!journal_.all_finished()) {
+        note(journal_.failures());
         return {};
       }
     }
@@ -157,14 +172,18 @@ class Launch {
   }
 
   const Design* design_;
+  std::filesystem::path table_;
   Journal journal_;
   SweepReport report_;
 };
 
+using Launch = BasicLaunch<>;
+
 }  // namespace detail::sweep
 
 /// Does every run that is not yet done, and writes `table`, a CSV file, once all are. It resumes
-/// after any interruption, refuses to mix settings, and never overwrites a table.
+/// after any interruption, refuses to mix settings, and never overwrites a table. One in which
+/// every run failed is renamed `table.failed` by the next call, which starts afresh.
 template <SweepModel Model>
 Result<SweepReport> run_sweep(const Sweep& sweep, const std::filesystem::path& table,
                               const Model& model, const SweepOptions& options = {}) {

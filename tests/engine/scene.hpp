@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
+#include <type_traits>
 #include <throng/core/context.hpp>
 #include <throng/core/snapshot.hpp>
 
@@ -20,6 +22,26 @@ struct Scene {
   throng::Snapshot (*save)(const void*);
   throng::Result<> (*restore)(void*, std::span<const std::byte>);
 };
+
+/// `S` has a `model` and a `step(number)`, and is made from a context and the `Arguments`.
+template <class S, auto... Arguments>
+  requires throng::Restorable<std::remove_reference_t<decltype(S::model)>>
+constexpr Scene scene_of(const char* name) {
+  return {name,
+          [](const throng::Context& context) -> void* { return new S(context, Arguments...); },
+          [](void* self) { delete static_cast<S*>(self); },
+          [](void* self, int number) { return static_cast<S*>(self)->step(number); },
+          [](const void* self) { return static_cast<const S*>(self)->model.state_hash(); },
+          [](const void* self) { return static_cast<const S*>(self)->model.save(); },
+          [](void* self, std::span<const std::byte> bytes) {
+            return static_cast<S*>(self)->model.restore(bytes);
+          }};
+}
+
+/// A large scene is there to be shared among threads. A small one has its module's fixture.
+inline bool is_large(const Scene& scene) {
+  return std::string_view(scene.name).starts_with("large");
+}
 
 /// Every step from this one on repeats work that was done before, and must not allocate.
 inline constexpr int first_steady_step = 40;

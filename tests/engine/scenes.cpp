@@ -4,33 +4,39 @@
 #include <throng/throng.hpp>
 #include "scene.hpp"
 #include "scenes/assembly.hpp"
+#include "scenes/compose.hpp"
+#include "scenes/core.hpp"
 #include "scenes/diffusion.hpp"
 #include "scenes/interaction.hpp"
 #include "scenes/matching.hpp"
+#include "scenes/plans.hpp"
 #include "scenes/targeting.hpp"
 // clang-format on
 
 namespace engine {
 namespace {
 
-template <class S>
-  requires throng::Restorable<decltype(S::model)>
-constexpr Scene scene(const char* name) {
-  return {name,
-          [](const throng::Context& context) -> void* { return new S(context); },
-          [](void* self) { delete static_cast<S*>(self); },
-          [](void* self, int number) { return static_cast<S*>(self)->step(number); },
-          [](const void* self) { return static_cast<const S*>(self)->model.state_hash(); },
-          [](const void* self) { return static_cast<const S*>(self)->model.save(); },
-          [](void* self, std::span<const std::byte> bytes) {
-            return static_cast<S*>(self)->model.restore(bytes);
-          }};
-}
-
-constexpr std::array all{scene<Dispatch>("matching"), scene<Town>("targeting"),
-                         scene<Guards>("behavior"),   scene<Pasture>("interaction"),
-                         scene<Reaction>("field"),    scene<Hunt>("scent"),
-                         scene<Swarm>("assembly"),    scene<Shell>("ports")};
+constexpr std::array all{
+    scene_of<Dispatch>("matching"),
+    scene_of<Town, 1>("targeting"),
+    scene_of<Guards>("behavior"),
+    scene_of<Pasture>("interaction"),
+    scene_of<Reaction, 1>("field"),
+    scene_of<Hunt, 1>("scent"),
+    scene_of<Swarm, 1>("assembly"),
+    scene_of<Shell>("ports"),
+    scene_of<Frames>("fixed-step"),
+    scene_of<Errands>("plans"),
+    scene_of<Village, 24>("society"),
+    scene_of<Couriers, 12>("routes"),
+    scene_of<Builders, 20>("crew"),
+    scene_of<Town, 4>("large-targeting"),
+    scene_of<Stampede>("large-interaction"),
+    scene_of<Reaction, 5>("large-field"),
+    scene_of<Hunt, 5>("large-scent"),
+    scene_of<Drones>("large-assembly"),
+    scene_of<Swarm, 8>("large-planning"),
+};
 
 }  // namespace
 

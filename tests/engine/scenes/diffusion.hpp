@@ -20,11 +20,16 @@ struct Reaction {
   using Field = throng::Field<float, throng::Square4, Spots>;
   Field model;
 
-  explicit Reaction(const throng::Context& context)
-      : model(*Field::create({.size = {67, 45}}, context)) {
+  Reaction(const throng::Context& context, int scale)
+      : model(*Field::create({.size = {67 * scale, 45 * scale}}, context)) {
     model.assign(*model.values(0) + 1, 0).value();
     model.set_wall({20, 20}).value();
     model.set_lambda({22, 20}, 0.5).value();
+    for (int x = 80; x < 67 * scale; x += 16) {  // or the rest of a large field would sleep
+      for (int y = 0; y < 45 * scale; y += 16) {
+        model.pin({x, y}, 0.5, 1).value();
+      }
+    }
   }
 
   throng::Result<> step(int number) {
@@ -37,24 +42,25 @@ struct Reaction {
 
 struct Hunt {
   throng::Scent model;
+  int steps_a_tick;
 
-  static throng::GridMap ruins() {
-    auto map = *throng::GridMap::create({70, 40});
+  static throng::GridMap ruins(int scale) {
+    auto map = *throng::GridMap::create({70 * scale, 40 * scale});
     throng::Random random(6);
-    for (auto& wall : map.walls().subspan(70)) {
+    for (auto& wall : map.walls().subspan(70 * static_cast<std::size_t>(scale))) {
       wall = random.chance(0.2) ? 1 : 0;
     }
     return map;
   }
 
-  explicit Hunt(const throng::Context& context)
-      : model(*throng::Scent::create(ruins(), {}, context)) {
+  Hunt(const throng::Context& context, int scale)
+      : model(*throng::Scent::create(ruins(scale), {}, context)), steps_a_tick(scale) {
     model.set_cost({30, 0}, 5).value();
   }
 
   throng::Result<> step(int number) {
     model.update();
-    model.step();
+    model.step(steps_a_tick);
     model.clear_goals();
     THRONG_TRY(model.add_goal({.cell = {number % 10 * 7, 0}}));
     model.update(throng::Budget::units(500));

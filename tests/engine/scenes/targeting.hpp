@@ -12,12 +12,13 @@ struct Town {
   throng::Targeting model;
   throng::ActivityId heal = *model.add_activity("heal", throng::MedicalTreatment{});
   throng::ActivityId work = *model.add_activity("work", throng::PersistentAssignment{});
-  std::vector<throng::Vec2f> positions{200};
+  std::vector<throng::Vec2f> positions;
 
-  explicit Town(const throng::Context& context) : model(context) {
+  Town(const throng::Context& context, int scale)
+      : model(context), positions(200 * static_cast<std::size_t>(scale)) {
     const auto engineer = model.label("Engineer");
     throng::Random random(3);
-    for (int place = 0; place < 24; ++place) {
+    for (int place = 0; place < 24 * scale; ++place) {
       model
           .add_poi({.activity = place % 4 == 0 ? heal : work,
                     .position = anywhere(random),

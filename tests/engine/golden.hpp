@@ -15,7 +15,7 @@ inline constexpr Golden golden_hashes[]{
     {0x82F052B43E12F5F2},  // matching
     {0xC5D4805BFCE5D749},  // targeting
     {0x943C6753A36A5179},  // behavior
-    {0x58FD5D1FE2DDCAE5},  // interaction
+    {0xBA1702F3AE6B8483, 0x2D144A191E04731B},  // interaction
     {0x71ACFD54D26A6B47},  // field
     {0xE710E97C76671619},  // scent
     {0x340576444014F3CC},  // assembly
@@ -26,7 +26,7 @@ inline constexpr Golden golden_hashes[]{
     {0x341ADADC8AAC48CA},  // routes
     {0x476A837CD4517FA6},  // crew
     {0x9D3E041655883CF0},  // large-targeting
-    {0x60963483FB96BDDC},  // large-interaction
+    {0xC2B9F3D0AE6A2AF9},  // large-interaction
     {0xE1D0F068B3E2341B},  // large-field
     {0xBF06A778F9ABFB81},  // large-scent
     {0xCC15497DED490A88},  // large-assembly

@@ -23,7 +23,7 @@ struct Wolf : Animal {};
 
 template <class A>
 void live(Agent<A> animal, float meal, double fertility, auto& step) {
-  if ((animal->energy += meal - 1) < 0) {
+  if (animal->energy += meal - 1; animal->energy < 0) {
     step.kill(animal);
   } else if (step.random().chance(fertility)) {
     animal->energy /= 2;

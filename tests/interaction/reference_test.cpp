@@ -159,10 +159,13 @@ class Slow {
 
   [[nodiscard]] std::vector<MatrixLine> lines_of(EntityId source, bool update) const {
     std::vector<MatrixLine> own;
-    std::ranges::copy_if(lines_, std::back_inserter(own), [&](const MatrixLine& line) {
-      return line.source == family_name(source) && line.update == update;
-    });
-    std::ranges::stable_sort(own, std::greater{}, &MatrixLine::priority);
+    for (const MatrixLine& line : lines_) {
+      if (line.source == family_name(source) && line.update == update) {
+        own.insert(
+            std::ranges::upper_bound(own, line.priority, std::greater{}, &MatrixLine::priority),
+            line);
+      }
+    }
     return own;
   }
 

@@ -310,7 +310,7 @@ class BucketIndex {
 
   template <class Isa>
   THRONG_KERNEL void scan(std::uint32_t cell, const auto& probe, T limit, Place skip, bool measured,
-                          Hits<T>& hits, const auto... halo) const {
+                          Hits<T>& hits, const auto&... halo) const {
     using Integers = simd::Pack<Integer, Isa>;
     if (!hits.room(cells_[cell].count + lanes)) {
       return;

@@ -9,6 +9,8 @@
 namespace throng {
 namespace detail::ioda {
 
+struct EntityTag;
+
 /// A family's number above a slot's: where an agent is stored, for as long as a step lasts.
 using Place = std::uint32_t;
 inline constexpr unsigned slot_bits = 26;
@@ -26,7 +28,7 @@ constexpr Place place_of(std::size_t family, std::size_t slot) {
 
 /// Names one agent of a `World`, of any family, for as long as it lives. A default id names none.
 /// Its `index` holds the family as well as the slot.
-struct EntityId : Id<EntityId> {
+struct EntityId : Id<detail::ioda::EntityTag> {
   constexpr EntityId() = default;
   constexpr EntityId(Id id) : Id(id) {}
 

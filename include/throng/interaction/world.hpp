@@ -117,7 +117,7 @@ class World {
                    " empty cells"};
     }
     spawn_many<F>(count, make, [&] {
-      const Point cell = std::exchange(cells[random().below(cells.size())], cells.back());
+      Point cell = std::exchange(cells[random().below(cells.size())], cells.back());
       cells.pop_back();
       return cell;
     });
@@ -248,7 +248,7 @@ class World {
   /// Adds a frame's time, runs the steps that are due, and returns how many.
   Result<int> advance(double seconds) {
     THRONG_TRY(require_rest());
-    const auto due = cast_.clock.advance(seconds);
+    auto due = cast_.clock.advance(seconds);
     THRONG_TRY(due);
     THRONG_TRY(run(*due, {}, true));
     return due;

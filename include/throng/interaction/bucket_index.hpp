@@ -315,6 +315,10 @@ class BucketIndex {
     if (!hits.room(cells_[cell].count + lanes)) {
       return;
     }
+    // A copy of the halo stays in registers.
+    const auto covered = [halo...](auto kept, [[maybe_unused]] const T* coordinates) THRONG_KERNEL {
+      return (kept & ... & halo.covers(load_axes<Isa>(coordinates)));
+    };
     const Chunk* const chunks = chunks_.data();
     const std::uint32_t* const older = older_.data();
     Place* const places = hits.places;
@@ -330,7 +334,7 @@ class BucketIndex {
         if constexpr (std::same_as<M, Chebyshev>) {
           kept = kept & (abs(x) >= T{0});  // a maximum forgets NaN
         }
-        ((kept = kept & halo.covers(load_axes<Isa>(coordinates))), ...);
+        kept = covered(kept, coordinates);
         if (measured) {
           measure.compress_store(measures + top, kept);
         }

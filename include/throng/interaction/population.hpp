@@ -175,6 +175,7 @@ class Population {
   void prefetch_agent(std::uint32_t slot) const {
     prefetch(&standings[slot]);
     prefetch(&positions[slot]);
+    prefetch(&ids.generation_at(slot));
   }
 
   THRONG_NOINLINE void build_index() {

@@ -107,7 +107,9 @@ class IdPool {
   }
 
   /// The generation of the living id with this index, which must be one.
-  [[nodiscard]] const std::uint32_t& generation_at(std::size_t index) const { return generations_[index]; }
+  [[nodiscard]] const std::uint32_t& generation_at(std::size_t index) const {
+    return generations_[index];
+  }
 
   /// How many ids are alive.
   [[nodiscard]] std::size_t size() const { return size_; }

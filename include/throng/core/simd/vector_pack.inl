@@ -278,6 +278,11 @@ class Pack {
   THRONG_PRIMITIVE friend Pack minimum(const Pack& a, const Pack& b) {
     const Vector<T> x = a.native;
     const Vector<T> y = b.native;
+#if THRONG_PACK_BYTES == 64 && !defined(__clang__)
+    if constexpr (std::same_as<T, float>) {
+      return Pack(x86::minimum(x, y));
+    }
+#endif
     return Pack(x < y ? x : y);
   }
 

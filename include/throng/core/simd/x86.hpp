@@ -98,6 +98,14 @@ THRONG_AVX512 void stream(void* target, Lanes<Long, 8> lanes) {
   THRONG_STREAM(__builtin_ia32_movntdq512, target, lanes);
 }
 
+#ifndef __clang__
+/// `x < y ? x : y`, for which GCC compares and blends if `x` comes from `abs`.
+THRONG_AVX512 Lanes<float, 16> minimum(Lanes<float, 16> x, Lanes<float, 16> y) {
+  constexpr int current_rounding = 4;
+  return __builtin_ia32_minps512_mask(x, y, x, -1, current_rounding);
+}
+#endif
+
 template <Register<32> V>
 THRONG_AVX2 std::uint32_t sign_bits(V lanes) {
   return narrow<V> ? __builtin_ia32_movmskps256((Lanes<float, 8>)lanes)

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <chrono>
 #include <throng/spatial.hpp>
 #include "common/bench.hpp"
 #include "spatial/workloads.hpp"
@@ -49,6 +51,22 @@ void time_tree(benchmark::State& state, const bench::Workload<Dim>& load, std::s
   }
 }
 
+/// Reports the longest call, of those after the copy, at a budget of about a millisecond.
+void time_budgeted_build(benchmark::State& state) {
+  const auto points = bench::Workload<3>{"", bench::Spread::uniform, 1'000'000}.points(0);
+  throng::PointTree<3> tree;
+  for (auto _ : state) {
+    tree.begin_build(points).value();
+    std::chrono::duration<double, std::milli> longest{};
+    while (tree.building()) {
+      const auto start = std::chrono::steady_clock::now();
+      tree.advance(throng::Budget::units(250'000));
+      longest = std::max<decltype(longest)>(longest, std::chrono::steady_clock::now() - start);
+    }
+    state.counters["longest_ms"] = longest.count();
+  }
+}
+
 template <int Dim>
 void add_throng() {
   for (const auto& load : bench::Workload<Dim>::all()) {
@@ -65,6 +83,7 @@ void add_throng() {
 const bench::Cases throng_cases([] {
   add_throng<2>();
   add_throng<3>();
+  bench::add("spatial/budgeted build, 3D uniform 1M", "throng", time_budgeted_build);
 });
 
 }  // namespace

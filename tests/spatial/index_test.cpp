@@ -182,6 +182,54 @@ std::vector<Vec2f> scatter(std::size_t count, std::uint64_t seed) {
   return points;
 }
 
+TEST_CASE_TEMPLATE("deep trees over many ties find the lowest of the nearest", T, float, double) {
+  using Point = throng::Vec<T, 3>;
+  Random random(5);
+  const auto whole_point = [&] {
+    return Point(random.in_box(Point(0, 0, 0), Point(90, 30, 4)).array().floor());
+  };
+  for (const auto& context : test::contexts()) {
+    std::vector<Point> points(std::array{4097U, 9000U, 70'001U}.at(random.below(3U)));
+    std::ranges::generate(points, whole_point);
+    throng::PointTree<3, T> tree({}, context);
+    test::must(tree.build(points));
+    for (std::uint32_t index = 0; index < points.size(); ++index) {
+      REQUIRE(tree.contains(index));
+      REQUIRE((points[index].x() < 40 ? tree.erase(index) : !tree.reinstate(index)));
+    }
+    for (int query = 0; query < 40; ++query) {
+      const Point center = whole_point() * T{1.5};
+      const auto nearest = std::ranges::min_element(points, {}, [&](const Point& point) {
+        return point.x() < 40 ? T{1e9} : throng::squared_length(Point(point - center));
+      });
+      REQUIRE(tree.nearest(center).value()->index == nearest - points.begin());
+    }
+  }
+}
+
+TEST_CASE("a budgeted build answers from the earlier points until it is done") {
+  const auto points = scatter(30'001, 4);
+  throng::PointTree<2> tree;
+  test::must(tree.build(std::vector<Vec2f>{{0, 0}, {1, 0}}));
+  test::must(tree.begin_build(points));
+  CHECK(test::fails_with(tree.begin_build(std::vector<Vec2f>{{0, NAN}}), "point 0"));
+  CHECK(tree.erase(1));
+  int calls = 1;
+  for (; !tree.advance(throng::Budget::units(1)).done; ++calls) {
+    REQUIRE((tree.building() && tree.size() == 1 && tree.nearest({9, 9}).value()->index == 0));
+  }
+  CHECK(calls > 10);
+  CHECK(tree.size() == points.size());
+  for (std::uint32_t index = 0; index < points.size(); ++index) {
+    REQUIRE(tree.nearest(points[index]).value()->index == index);
+  }
+  test::must(tree.begin_build({}));
+  CHECK((tree.advance().done && !tree.nearest({0, 0})->has_value()));
+  test::must(tree.begin_build(points));
+  test::must(tree.build(std::span(points).first(3)));
+  CHECK((tree.advance().done && tree.size() == 3));
+}
+
 TEST_CASE("of points in one place the lowest index is nearest") {
   throng::PointTree<2> tree;
   test::must(tree.build(std::vector(5000, Vec2f{1, 2})));

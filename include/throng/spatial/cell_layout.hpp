@@ -148,18 +148,20 @@ class CellLayout {
   template <class Fn>
   THRONG_KERNEL void for_each_run(const Block& block, const Fn& fn) const {
     const std::uint32_t width = axes_[0].size;
+    const std::uint32_t layer = width * axes_[1].size;
+    const std::uint32_t table = Dim == 3 ? layer * axes_.back().size : layer;
+    const CellRange rows = block[1];
     const CellRange layers = Dim == 3 ? block.back() : CellRange{};
     // A block that goes round the end of the x axis is done as two.
     for (CellRange xs = block[0]; xs.count > 0; xs.first = 0) {
       const std::uint32_t length = (std::min)(xs.count, width - xs.first);
       xs.count -= length;
-      for (std::uint32_t k = 0, z = layers.first; k < layers.count; ++k) {
-        for (std::uint32_t j = 0, y = block[1].first; j < block[1].count; ++j) {
-          const std::uint32_t first = (z * axes_[1].size + y) * width + xs.first;
-          fn(first, first + length);
-          y = y + 1 == axes_[1].size ? 0 : y + 1;
+      for (std::uint32_t k = layers.count, z = layers.first * layer + xs.first; k > 0; --k) {
+        for (std::uint32_t j = rows.count, y = rows.first * width; j > 0; --j) {
+          fn(z + y, z + y + length);
+          y = y + width == layer ? 0 : y + width;
         }
-        z = z + 1 == axes_.back().size ? 0 : z + 1;
+        z = z + layer >= table ? xs.first : z + layer;
       }
     }
   }

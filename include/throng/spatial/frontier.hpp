@@ -10,17 +10,19 @@
 namespace throng::detail {
 
 /// The children of one tree node that a search has yet to visit, with the measure to each.
-template <class Reals, std::size_t Fan>
+template <class Reals>
 class Frontier {
   using T = typename Reals::Scalar;
 
  public:
+  static constexpr std::size_t fan = 16;
+
   /// `measure_at(lane)` gives the pack of measures that starts at that child.
   THRONG_KERNEL void fill(const auto& measure_at) {
-    for (std::size_t lane = 0; lane < Fan; lane += Reals::size) {
+    for (std::size_t lane = 0; lane < fan; lane += Reals::size) {
       measure_at(lane).store(&measures_[lane]);
     }
-    waiting_ = (1U << Fan) - 1;
+    waiting_ = (1U << fan) - 1;
   }
 
   [[nodiscard]] bool empty() const { return waiting_ == 0; }
@@ -39,8 +41,12 @@ class Frontier {
     if (const std::uint32_t holding = waiting_up_to(0); holding != 0) {
       return take_first(holding);
     }
+    return take_least();
+  }
+
+  THRONG_KERNEL std::size_t take_least() {
     Reals least = std::numeric_limits<T>::infinity();
-    for (std::size_t lane = 0; lane < Fan; lane += Reals::size) {
+    for (std::size_t lane = 0; lane < fan; lane += Reals::size) {
       const auto open = Reals::Mask::from_bits(waiting_ >> lane);
       least = select(open, minimum(Reals::load(&measures_[lane]), least), least);
     }
@@ -50,7 +56,7 @@ class Frontier {
  private:
   THRONG_KERNEL std::uint32_t waiting_up_to(T bound) const {
     std::uint32_t lanes = 0;
-    for (std::size_t lane = 0; lane < Fan; lane += Reals::size) {
+    for (std::size_t lane = 0; lane < fan; lane += Reals::size) {
       lanes |= (Reals::load(&measures_[lane]) <= bound).bits() << lane;
     }
     return lanes & waiting_;
@@ -62,7 +68,7 @@ class Frontier {
     return static_cast<std::size_t>(lane);
   }
 
-  alignas(64) std::array<T, Fan> measures_;
+  alignas(64) std::array<T, fan> measures_;
   std::uint32_t waiting_;
 };
 

@@ -5,7 +5,6 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <memory_resource>
 #include <span>
 #include <type_traits>
@@ -17,6 +16,7 @@
 #include <throng/spatial/cell_layout.hpp>
 #include <throng/spatial/domain.hpp>
 #include <throng/spatial/neighborhood.hpp>
+#include <throng/spatial/point_columns.hpp>
 #include <throng/spatial/probe.hpp>
 
 namespace throng {
@@ -75,7 +75,7 @@ class PointGrid {
         for (std::size_t k = 0; k < answered; ++k) {
           const Neighbors neighbors =
               scratch.found.template view<M>(scratch.ends[k], scratch.ends[k + 1]);
-          fn(std::uint32_t{sorted_.indices[next + k]}, neighbors);
+          fn(std::uint32_t{sorted_.view().labels[next + k]}, neighbors);
         }
         next += answered;
       }
@@ -88,28 +88,12 @@ class PointGrid {
   using Layout = detail::CellLayout<Dim, T>;
   using Block = typename Layout::Block;
   using Integer = simd::IntegerLane<T>;
+  using Columns = detail::PointColumns<Dim, T>;
+  using ColumnView = detail::ColumnView<Dim, T>;
 
   static constexpr std::size_t batch_points = 64;
   static constexpr std::size_t batch_neighbors = 1024;
-
-  /// Points as one padded array for each axis, with their indices.
-  struct Columns {
-    std::pmr::vector<T> coordinates;
-    std::pmr::vector<std::uint32_t> indices;
-
-    explicit Columns(std::pmr::memory_resource* memory) : coordinates(memory), indices(memory) {}
-    void resize(std::size_t count) {
-      indices.resize(count + simd::max_lanes<T>);
-      coordinates.resize(Dim * stride());
-    }
-    [[nodiscard]] std::size_t stride() const { return indices.size(); }
-    [[nodiscard]] Point point(std::size_t at) const {
-      Point made;
-      detail::for_axes<Dim>(
-          [&](auto axis) { made.data()[axis] = coordinates[axis * stride() + at]; });
-      return made;
-    }
-  };
+  static constexpr std::size_t cached_points = 8192;  ///< With fewer, prefetching gains nothing.
 
   struct alignas(64) Scratch {
     Columns candidates;
@@ -124,25 +108,16 @@ class PointGrid {
   template <class Probe, class Isa>
   struct Filter {
     using Reals = simd::Pack<T, Isa>;
-    using Integers = simd::Pack<Integer, Isa>;
 
     Probe probe;
     Reals limit;
-    const T* coordinates;
-    const std::uint32_t* indices;
-    std::size_t stride;
+    ColumnView candidates;
 
     THRONG_KERNEL std::size_t operator()(std::size_t at, const typename Reals::Mask& allowed,
                                          std::uint32_t* out_indices, T* out_measures) const {
-      const Reals measures = probe.to_points(coordinates + at, stride);
+      const Reals measures = probe.to_points(candidates.coordinates + at, candidates.stride);
       const auto kept = allowed & (measures <= limit);
-      if constexpr (sizeof(T) == 4) {
-        simd::Pack<std::uint32_t, Isa>::load(indices + at).compress_store(out_indices, kept);
-      } else {
-        std::array<Integer, Reals::size> wide{};
-        Integers::load(indices + at).compress_store(wide.data(), kept);
-        Integers::load(wide.data()).store(out_indices);
-      }
+      detail::compress_labels<T, Isa>(candidates.labels + at, kept, out_indices);
       return measures.compress_store(out_measures, kept);
     }
   };
@@ -171,14 +146,10 @@ class PointGrid {
   }
 
   void place(std::span<const Point> points) {
-    sorted_.resize(points.size());
-    const std::size_t stride = sorted_.stride();
+    sorted_.reset(points.size());
+    const ColumnView sorted = sorted_.view();
     for (std::uint32_t index = 0; index < points.size(); ++index) {
-      const std::size_t at = starts_[entries_[index] + 1]++;
-      const Point wrapped = domain_.wrap(points[index]);
-      sorted_.indices[at] = index;
-      detail::for_axes<Dim>(
-          [&](auto axis) { sorted_.coordinates[axis * stride + at] = wrapped.data()[axis]; });
+      sorted.set(starts_[entries_[index] + 1]++, domain_.wrap(points[index]), index);
     }
   }
 
@@ -192,18 +163,29 @@ class PointGrid {
         context_.simd, domain_,
         [&]<class Probe, class Isa>(std::type_identity<Probe>, Isa) THRONG_KERNEL {
           using Reals = simd::Pack<T, Isa>;
-          const Filter<Probe, Isa> filter{{domain_, center},
-                                          limit,
-                                          sorted_.coordinates.data(),
-                                          sorted_.indices.data(),
-                                          sorted_.stride()};
+          const Filter<Probe, Isa> filter{{domain_, center}, limit, sorted_.view()};
           std::uint32_t* const indices = out.indices();
           T* const measures = out.measures();
           std::size_t count = 0;
+          const std::uint32_t* const starts = starts_.data();
+          if (Dim == 3 && size() > cached_points) {
+            layout_.for_each_run(block, [&](std::uint32_t first, std::uint32_t) THRONG_KERNEL {
+              detail::for_axes<Dim>([&](auto axis) {
+                simd::prefetch(filter.candidates.along(axis), starts[first] + 8);
+              });
+            });
+          }
+          const auto append = [&](std::size_t at, std::uint64_t lanes) THRONG_KERNEL {
+            const auto allowed = Reals::Mask::from_bits(static_cast<std::uint32_t>(lanes));
+            count += filter(at, allowed, indices + count, measures + count);
+          };
+          // Two packs hold most runs, so the loop's end is easy to predict.
+          constexpr std::size_t pair = 2 * Reals::size;
           layout_.for_each_run(block, [&](std::uint32_t first, std::uint32_t last) THRONG_KERNEL {
-            for (std::size_t at = starts_[first], end = starts_[last]; at < end;
-                 at += Reals::size) {
-              count += filter(at, Reals::Mask::first(end - at), indices + count, measures + count);
+            for (std::size_t at = starts[first], end = starts[last]; at < end; at += pair) {
+              const std::uint64_t lanes = (std::uint64_t{1} << (std::min)(end - at, pair)) - 1;
+              append(at, lanes);
+              append(at + Reals::size, lanes >> Reals::size);
             }
           });
           return count;
@@ -216,8 +198,8 @@ class PointGrid {
     }
     for (Scratch& scratch : scratch_) {
       scratch.cell_end = 0;
-      if (scratch.candidates.stride() < most_candidates + simd::max_lanes<T>) {
-        scratch.candidates.resize(2 * most_candidates);
+      if (scratch.candidates.size() <= most_candidates) {
+        scratch.candidates.reset(2 * most_candidates + 1);
         scratch.found.reserve(2 * most_candidates + batch_neighbors);
       }
     }
@@ -226,29 +208,18 @@ class PointGrid {
   /// Copies a block's points side by side, so that all the points of one cell can scan them in
   /// whole packs. Returns how many there are; NaN follows them.
   template <class Isa>
-  THRONG_KERNEL std::size_t gather(const Block& block, Columns& candidates) const {
-    using Reals = simd::Pack<T, Isa>;
-    const T* const from = sorted_.coordinates.data();
-    T* const to = candidates.coordinates.data();
-    const std::size_t from_stride = sorted_.stride();
-    const std::size_t to_stride = candidates.stride();
+  THRONG_KERNEL std::size_t gather(const Block& block, const ColumnView& candidates) const {
+    const ColumnView sorted = sorted_.view();
     std::size_t count = 0;
     layout_.for_each_run(block, [&](std::uint32_t first, std::uint32_t last) THRONG_KERNEL {
       const std::size_t begin = starts_[first];
       const std::size_t length = starts_[last] - begin;
-      for (std::size_t k = 0; k < length; k += Reals::size) {
-        detail::for_axes<Dim>([&](auto axis) THRONG_KERNEL {
-          Reals::load(from + axis * from_stride + begin + k)
-              .store(to + axis * to_stride + count + k);
-        });
-        simd::Pack<Integer, Isa>::load(&sorted_.indices[begin + k])
-            .store(&candidates.indices[count + k]);
+      for (std::size_t k = 0; k < length; k += simd::Pack<T, Isa>::size) {
+        sorted.template copy<Isa>(begin + k, candidates, count + k);
       }
       count += length;
     });
-    detail::for_axes<Dim>([&](auto axis) THRONG_KERNEL {
-      Reals(std::numeric_limits<T>::quiet_NaN()).store(to + axis * to_stride + count);
-    });
+    candidates.template pad<Isa>(count);
     return count;
   }
 
@@ -263,26 +234,23 @@ class PointGrid {
           using Integers = simd::Pack<Integer, Isa>;
           std::uint32_t* const indices = scratch.found.indices();
           T* const measures = scratch.found.measures();
-          const Columns& candidates = scratch.candidates;
+          const ColumnView sorted = sorted_.view();
+          const ColumnView candidates = scratch.candidates.view();
           std::size_t count = 0;
           std::size_t point = begin;
           for (; point < end && count < batch_neighbors; ++point) {
-            const Point center = sorted_.point(point);
+            const Point center = sorted.point(point);
             if (point >= scratch.cell_end || point < scratch.cell_begin) {
               const auto cell = layout_.cell_of(center);
               scratch.cell_begin = starts_[layout_.entry(cell)];
               scratch.cell_end = starts_[layout_.entry(cell) + 1];
-              scratch.gathered = gather<Isa>(layout_.around(cell, radius), scratch.candidates);
+              scratch.gathered = gather<Isa>(layout_.around(cell, radius), candidates);
             }
-            const Filter<Probe, Isa> filter{{domain_, center},
-                                            limit,
-                                            candidates.coordinates.data(),
-                                            candidates.indices.data(),
-                                            candidates.stride()};
-            const Integers self = static_cast<Integer>(sorted_.indices[point]);
+            const Filter<Probe, Isa> filter{{domain_, center}, limit, candidates};
+            const Integers self = static_cast<Integer>(sorted.labels[point]);
             for (std::size_t at = 0, gathered = scratch.gathered; at < gathered;
                  at += Integers::size) {
-              count += filter(at, Integers::load(filter.indices + at) != self, indices + count,
+              count += filter(at, Integers::load(candidates.labels + at) != self, indices + count,
                               measures + count);
             }
             scratch.ends[point - begin + 1] = count;

@@ -45,6 +45,31 @@ TEST_CASE("a file that is missing or unusable is an error that names it") {
   CHECK(fails_with(load_text("c.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n"), "zero area"));
 }
 
+TEST_CASE("a header that lists more than its file can hold is refused") {
+  CHECK(fails_with(load_text("e.off", "OFF\n30000000 1 0\n"), "lists 30000000 items"));
+  CHECK(fails_with(load_text("f.OFF", "# a note\nCOFF 3 99999999999999999999999 0\n"), "lists 9"));
+  CHECK(
+      fails_with(load_text("g.ply", "ply\nformat ascii 1.0\nelement vertex 30000000\nend_header\n"),
+                 "lists 30000000 items"));
+}
+
+TEST_CASE("a byte order mark changes nothing") {
+  const std::string corners = "0 0 0\n2 0 0\n0 3 0\n3 0 1 2\n";
+  for (const auto& [name, text] : std::vector<std::pair<std::string, std::string>>{
+           {"marked.obj",
+            "v 0 0 0\nv 2 0 0\nv 0 3 0\nv 9 9 9\n" + std::string(20'000, '\n') + "f 1 2 3\n"},
+           {"marked.off", "OFF\n3 1 0\n" + corners},
+           {"marked.ply",
+            "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+            "property float z\nelement face 1\nproperty list uchar int vertex_indices\n"
+            "end_header\n" +
+                corners}}) {
+    CAPTURE(name);
+    CHECK(must(throng::Surface::create(must(load_text(name, text)))).area() == 3);
+    CHECK(must(throng::Surface::create(must(load_text(name, "\xEF\xBB\xBF" + text)))).area() == 3);
+  }
+}
+
 TEST_CASE("every public mesh gives voxels that cover its surface, and assembles" *
           doctest::test_suite("data")) {
   for (const std::string name :

@@ -39,9 +39,9 @@ void step_while(benchmark::State& state, auto& swarm, const auto& more) {
   state.counters["longest_ms"] = longest;
 }
 
-void time_assembly(benchmark::State& state, const std::string& shape, std::size_t count) {
-  const auto starts = in_box(count, 1);
-  const auto ports = ports_named(shape, count);
+void time_assembly(benchmark::State& state, const std::string& shape,
+                   const std::vector<Vec3f>& starts) {
+  const auto ports = ports_named(shape, starts.size());
   for (auto _ : state) {
     auto swarm = in_the_box<Ensemble<>>(starts);
     swarm.assemble(ports).value();
@@ -124,10 +124,8 @@ void time_growth(benchmark::State& state, int agents, double seed_chance) {
 void add_for_count(std::size_t count) {
   const std::string of = ", " + std::to_string(count);
   for (const std::string shape : {"shield", "sword", "same box"}) {
-    if (shape != "same box" || count < 1'000'000) {
-      add("assembly/least-squares plan, " + (shape + of), "throng",
-          [=](auto& state) { time_plan<throng::LeastSquares>(state, shape, count); });
-    }
+    add("assembly/least-squares plan, " + (shape + of), "throng",
+        [=](auto& state) { time_plan<throng::LeastSquares>(state, shape, count); });
   }
   if (count < 10'000) {
     return;
@@ -150,8 +148,12 @@ void add_for_count(std::size_t count) {
 
 const Cases ensemble_cases([] {
   for_each_assembly([](const std::string& title, const std::string& shape, std::size_t count) {
-    add(title, "throng", [=](auto& state) { time_assembly(state, shape, count); });
+    add(title, "throng", [=](auto& state) { time_assembly(state, shape, in_box(count, 1)); });
   });
+  for (const std::string shape : {"ball", "shell"}) {
+    add("assembly/nearest port from one point, " + shape + ", 100000", "throng",
+        [=](auto& state) { time_assembly(state, shape, std::vector<Vec3f>(100'000, {0, 0, 0})); });
+  }
   for (const std::size_t count : {5000U, 10'000U, 100'000U, 1'000'000U}) {
     add_for_count(count);
   }

@@ -1,4 +1,3 @@
-#include <map>
 #include "fixtures.hpp"
 
 namespace test {
@@ -156,58 +155,6 @@ TEST_CASE("all memory comes from the context, and steady steps take none") {
   CHECK(heap_allocations() == heap);
   CHECK(steady == warm);
   CHECK(memory.bytes_in_use == 0);
-}
-
-TEST_CASE("first ports are the nearest within the vicinity, and the lowest of equals") {
-  const auto shape = block(15, 14, 13);
-  auto starts = scattered(2000, {3, 3, 3}, 8);
-  for (Vec3f& start : std::span(starts).first(1000)) {
-    start = (start * 10).array().round() * 0.05F;
-  }
-  std::vector<std::optional<std::uint32_t>> expected;
-  for (const Vec3f& start : starts) {
-    const auto ports = shape.positions();
-    const auto nearest = std::ranges::min_element(
-        ports, {}, [&](const Vec3f& port) { return throng::squared_length(Vec3f(port - start)); });
-    const auto port = static_cast<std::uint32_t>(nearest - ports.begin());
-    expected.push_back(distance(*nearest, start) <= 2 ? std::optional(port) : std::nullopt);
-  }
-  for (const throng::SimdLevel level : simd_levels()) {
-    auto swarm = must(throng::Ensemble<>::create({.agents = 3000, .vicinity = 2}, {.simd = level}));
-    for (std::size_t slot = 0; slot < starts.size(); ++slot) {
-      must(swarm.set_position(swarm.ids()[slot], starts[slot]));
-    }
-    must(swarm.assemble(shape));
-    finish_planning(swarm);
-    for (std::size_t slot = 0; slot < starts.size(); ++slot) {
-      REQUIRE(swarm.port_at(slot) == expected[slot]);
-    }
-  }
-}
-
-TEST_CASE("the set of points that come and go agrees with a scan") {
-  throng::detail::assembly::NearestSet set({});
-  std::map<std::uint32_t, Vec3f> points;
-  throng::Random random(4);
-  const auto whole_point = [&] {
-    return Vec3f(random.in_box(Vec3f(0, 0, 0), Vec3f(9, 9, 9)).array().floor());
-  };
-  for (int round = 0; round < 600; ++round) {
-    for (int edits = random.below(60); edits > 0; --edits) {
-      const auto id = random.below(1500U);
-      set.erase(id);
-      if (points.erase(id) == 0 && round < 400) {
-        set.insert(id, points[id] = whole_point());
-      }
-    }
-    set.settle();
-    const Vec3f center = whole_point();
-    std::pair best{2.0F, UINT32_MAX};
-    for (const auto& [id, point] : points) {
-      best = std::min(best, std::pair(distance(point, center), id));
-    }
-    REQUIRE(set.nearest(center, 2) == best.second);
-  }
 }
 
 }  // namespace

@@ -79,6 +79,19 @@ TEST_CASE("only the outer surface counts, once") {
   }
 }
 
+TEST_CASE("a fan of slivers, doubled, has the area of its polygon") {
+  constexpr std::uint32_t sides = 600;
+  const double angle = 2 * std::acos(-1.0) / sides;
+  throng::Mesh fan{{{0, 0, 0}}, {}};
+  for (std::uint32_t side = 0; side < sides; ++side) {
+    fan.vertices.emplace_back(
+        throng::Vec3d(std::cos(side * angle), std::sin(side * angle), 0).cast<float>());
+    const std::uint32_t next = (side + 1) % sides + 1;
+    fan.indices.insert(fan.indices.end(), {0, side + 1, next, 0, next, side + 1});
+  }
+  CHECK(must(throng::Surface::create(fan)).area() == doctest::Approx(sides * std::sin(angle) / 2));
+}
+
 TEST_CASE("ports come in exactly the count asked for, with normals that point out") {
   throng::Mesh mesh = box_mesh({-1, -1, -1}, {1, 1, 1});
   std::reverse(mesh.indices.begin(), mesh.indices.begin() + 18);

@@ -110,6 +110,21 @@ TEST_CASE("a fitted cell size fills nearly as many cells as asked for, and never
   }
 }
 
+TEST_CASE("a long, thin, slanted triangle fills the cells along it, and no others") {
+  const std::vector<Vec3f> corners{{0, 0, 0}, {9, 7, 5}, {9, 7.05F, 5}};
+  const std::vector<std::uint32_t> face{0, 1, 2};
+  const auto grid = must(voxelize({corners, face}, {.cell = 0.1}));
+  std::vector<Vec3f> along(2001);
+  for (std::size_t at = 1; at < along.size(); ++at) {
+    along[at] = (corners[1] + corners[2]) * static_cast<float>(at) / 4001;
+    CHECK(grid.filled(((along[at].cast<double>() - grid.layout().origin) / 0.1).cast<int>()));
+  }
+  grid.for_each([&](const Vec3i& cell) {
+    REQUIRE(distance_to_nearest(grid.center(cell).cast<float>(), std::span(along).subspan(1)) <
+            0.12F);
+  });
+}
+
 TEST_CASE("enclosed cells are those that a plain search from outside does not reach") {
   throng::Random random(5);
   for (const Vec3i& size : {Vec3i(1, 1, 1), Vec3i(64, 5, 6), Vec3i(131, 7, 5), Vec3i(9, 20, 20)}) {

@@ -17,10 +17,11 @@ namespace throng::detail::assembly {
 
 /// The agents, one array for each field. An agent's slot is its place in all of them; when one is
 /// removed, the last takes its slot.
+template <class Point>
 class Agents {
  public:
-  std::pmr::vector<Vec3f> positions;  ///< In the world. Padded to whole squads, as `goals` is.
-  std::pmr::vector<Vec3f> goals;      ///< In the anchor's frame: a port, or where it rests.
+  std::pmr::vector<Point> positions;  ///< In the world. Padded to whole squads, as `goals` is.
+  std::pmr::vector<Point> goals;      ///< In the anchor's frame: a port, or where it rests.
   std::pmr::vector<Rotation> orientations;
   std::pmr::vector<std::uint32_t> ports;  ///< That it flies to, holds, or was just turned from.
   std::pmr::vector<EnsembleAgentId> ids;
@@ -55,8 +56,13 @@ class Agents {
                        [](const Squad& squad) { return (squad.cruising | squad.paced) != 0; });
   }
 
+  void reserve(std::size_t count) {
+    const auto reserve_in = [&](auto&... fields) { (fields.reserve(count + Squad::size), ...); };
+    reserve_in(positions, goals, orientations, ports, ids, handles, activities_, slots_);
+  }
+
   /// The agent is idle.
-  std::uint32_t add(const Vec3f& position, std::uint64_t handle) {
+  std::uint32_t add(const Point& position, std::uint64_t handle) {
     const auto slot = static_cast<std::uint32_t>(size());
     ids.push_back(pool_.create());
     handles.push_back(handle);
@@ -66,8 +72,8 @@ class Agents {
     ++tally(AgentActivity::idle);
     if (slot == positions.size()) {
       squads_.emplace_back();
-      positions.resize(slot + Squad::size, Vec3f::Zero());
-      goals.resize(slot + Squad::size, Vec3f::Zero());
+      positions.resize(slot + Squad::size, Point::Zero());
+      goals.resize(slot + Squad::size, Point::Zero());
     }
     positions[slot] = position;
     slots_.resize(pool_.extent(), nobody);
@@ -112,14 +118,24 @@ class Agents {
     tally(AgentActivity::knocked_out) = size() - idle;
   }
 
-  /// Moves them all, and then calls `arrive(slot)`, in order, for each that reached its goal.
-  void fly(const FlightStep& step, const Context& context, const auto& arrive) {
+  /// Moves them all, and then calls `arrive(slot)`, in order, for each that reached its goal. A few
+  /// calls earlier it calls `expect(port)`, which can fetch what that will read.
+  void fly(const FlightStep& step, const Context& context, const auto& expect, const auto& arrive) {
     assembly::fly(step, squads_, positions.data(), goals.data(), context);
-    for (std::size_t at = 0; at < squads_.size(); ++at) {
-      for (std::uint64_t& rest = squads_[at].arrived; rest != 0;) {
-        const auto member = static_cast<std::size_t>(std::countr_zero(rest));
-        rest &= rest - 1;
-        arrive(at * Squad::size + member);
+    std::array<std::uint32_t, 3 * Squad::size> batch;
+    for (std::size_t squad = 0; squad < squads_.size();) {
+      const auto arrivals = std::span(batch).first(list_arrivals(squad, batch));
+      for (const std::uint32_t slot : arrivals) {
+        const auto fetch = [slot](const auto&... fields) {
+          (simd::prefetch(fields.data(), slot), ...);
+        };
+        fetch(goals, orientations, ids, handles, activities_);
+        expect(ports[slot]);
+      }
+      for (const std::uint32_t slot : arrivals) {
+        if (((squads_[slot / Squad::size].arrived >> (slot % Squad::size)) & 1U) != 0) {
+          arrive(slot);
+        }
       }
     }
   }
@@ -136,6 +152,26 @@ class Agents {
   static constexpr std::size_t kinds = static_cast<std::size_t>(AgentActivity::knocked_out) + 1;
 
   std::size_t& tally(AgentActivity activity) { return counts_[static_cast<std::size_t>(activity)]; }
+
+  /// Lists a squad's worth, or up to twice that, and moves `squad` past them. Returns how many.
+  std::size_t list_arrivals(std::size_t& squad, std::span<std::uint32_t> batch) const {
+    std::size_t count = 0;
+    for (; squad < squads_.size() && count < Squad::size; ++squad) {
+      std::uint64_t rest = squads_[squad].arrived;
+      const auto take = [&] {
+        batch[count] = static_cast<std::uint32_t>(squad * Squad::size) +
+                       static_cast<std::uint32_t>(std::countr_zero(rest));
+        count += rest != 0 ? 1 : 0;
+        rest &= rest - 1;
+      };
+      do {  // three at a time, so that the loop's end is easy to predict
+        take();
+        take();
+        take();
+      } while (rest != 0);
+    }
+    return count;
+  }
 
   [[nodiscard]] Drive drive_of(std::size_t slot) const {
     const Squad& squad = squads_[slot / Squad::size];

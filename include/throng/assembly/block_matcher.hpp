@@ -7,6 +7,8 @@
 #include <memory_resource>
 #include <span>
 #include <vector>
+#include <throng/assembly/grouping.hpp>
+#include <throng/assembly/pose.hpp>
 #include <throng/assembly/work.hpp>
 #include <throng/core/budget.hpp>
 #include <throng/matching/solver.hpp>
@@ -14,14 +16,16 @@
 namespace throng::detail::assembly {
 
 /// Agents, ports, and a matching that uses every port.
+template <class Point>
 struct Pairing {
-  std::span<const Vec3f> agents;
-  std::span<const Vec3f> ports;
+  std::span<const Point> agents;
+  std::span<const Point> ports;
   std::span<std::uint32_t> port_of;  ///< `nobody` for a spare agent.
 };
 
 /// Matches them all, for the least total squared distance.
-inline SlicedWork match_exactly(const Context& context, Pairing pairing) {
+template <class Point>
+SlicedWork match_exactly(const Context& context, Pairing<Point> pairing) {
   MatchSolver solver(context);
   const auto costs = squared_distances(pairing.agents, pairing.ports);
   solver.begin(costs).value();
@@ -36,25 +40,28 @@ inline SlicedWork match_exactly(const Context& context, Pairing pairing) {
 }
 
 /// The mean of some points, and their root mean square distance from it.
+template <class Point>
 struct Spread {
-  Vec3f center;
+  Point center;
   float radius;
 
-  explicit Spread(std::span<const Vec3f> points) {
-    Vec3d sum = Vec3d::Zero();
+  using Wide = WithScalar<double, Point>;
+
+  explicit Spread(std::span<const Point> points) {
+    Wide sum = Wide::Zero();
     double squares = 0;
-    for (const Vec3f& point : points) {
-      const Vec3d offset = (point - points[0]).cast<double>();
+    for (const Point& point : points) {
+      const Wide offset = (point - points[0]).template cast<double>();
       sum += offset;
       squares += squared_length(offset);
     }
     const auto count = static_cast<double>(points.size());
-    center = points[0] + (sum / count).cast<float>();
-    const double variance = squares / count - squared_length(Vec3d(sum / count));
+    center = points[0] + (sum / count).template cast<float>();
+    const double variance = squares / count - squared_length(Wide(sum / count));
     radius = variance > 1e-36 ? static_cast<float>(std::sqrt(variance)) : 1;
   }
 
-  [[nodiscard]] Vec3f standard(const Vec3f& point) const { return (point - center) / radius; }
+  [[nodiscard]] Point standard(const Point& point) const { return (point - center) / radius; }
 };
 
 /// What a sweep's blocks cost before and after it.
@@ -65,7 +72,10 @@ struct SweepCosts {
 
 /// Improves a pairing by matching blocks of agents exactly, among the ports that they hold. The
 /// blocks are dealt to a fixed number of lanes, so the pieces of work do not depend on the threads.
+template <class Point>
 class BlockMatcher {
+  using Item = ItemOf<Point>;
+
  public:
   explicit BlockMatcher(const Context& context) : context_(context), lanes_(context.memory) {
     lanes_.reserve(lane_count);
@@ -77,7 +87,7 @@ class BlockMatcher {
   [[nodiscard]] const Context& context() const { return context_; }
 
   /// Each run of `block` members is a block of agents.
-  SlicedWork sweep(Pairing pairing, std::span<const Item> members, std::size_t block) {
+  SlicedWork sweep(Pairing<Point> pairing, std::span<const Item> members, std::size_t block) {
     const std::size_t share = (members.size() / block / lane_count + 1) * block;
     for (Lane& lane : lanes_) {
       lane.begin(members.first((std::min)(share, members.size())), block);
@@ -113,8 +123,8 @@ class BlockMatcher {
 
   struct Lane {
     MatchSolver solver;
-    std::pmr::vector<Vec3f> agents;
-    std::pmr::vector<Vec3f> ports;
+    std::pmr::vector<Point> agents;
+    std::pmr::vector<Point> ports;
     std::pmr::vector<std::uint32_t> port_numbers;
     std::span<const Item> members;  ///< Of the block at hand.
     std::span<const Item> rest;
@@ -139,7 +149,7 @@ class BlockMatcher {
       port_numbers.reserve(block);
     }
 
-    void advance(const Pairing& pairing, std::size_t block) {
+    void advance(const Pairing<Point>& pairing, std::size_t block) {
       Meter meter(Budget::units(40'000));
       while (busy() && meter.allow()) {
         if (!solver.solving()) {
@@ -153,7 +163,7 @@ class BlockMatcher {
       spent = meter.spent();
     }
 
-    void load(const Pairing& pairing, std::size_t count) {
+    void load(const Pairing<Point>& pairing, std::size_t count) {
       members = rest.first(count);
       rest = rest.subspan(count);
       agents.clear();
@@ -176,18 +186,18 @@ class BlockMatcher {
       }
     }
 
-    static void standardize(std::span<Vec3f> points) {
-      const Spread spread(points);
-      for (Vec3f& point : points) {
+    static void standardize(std::span<Point> points) {
+      const Spread<Point> spread(points);
+      for (Point& point : points) {
         point = spread.standard(point);
       }
     }
 
-    void store(const Pairing& pairing) {
+    void store(const Pairing<Point>& pairing) {
       for (std::size_t row = 0; row < members.size(); ++row) {
-        const Vec3f& agent = pairing.agents[members[row].index];
+        const Point& agent = pairing.agents[members[row].index];
         const auto cost_to = [&](std::uint32_t port) {
-          return port == nobody ? 0 : squared_length(Vec3f(agent - pairing.ports[port]));
+          return port == nobody ? 0 : squared_length(Point(agent - pairing.ports[port]));
         };
         const int column = solver.matching().column_of[row];
         std::uint32_t& port = pairing.port_of[members[row].index];

@@ -12,14 +12,15 @@
 
 namespace throng::detail::assembly {
 
+/// Floats still tell neighbors apart this many cells from the anchor.
+inline constexpr float max_cells_out = 0x1p20F;
+
 /// Growth's bookkeeping. All clusters share one lattice with at most one port in a cell, so those
 /// that meet cannot overlap. Each cluster keeps a list of the ports that it has opened.
+template <class Point>
 class Clusters {
  public:
-  /// Floats still tell neighbors apart this many cells from the anchor.
-  static constexpr float max_cells_out = 0x1p20F;
-
-  Clusters(Site& site, std::pmr::memory_resource* memory)
+  Clusters(Site<Point>& site, std::pmr::memory_resource* memory)
       : site_(&site), lattice_(memory), members_(memory), newest_(memory), older_(memory) {}
 
   void reset(float side) {
@@ -28,22 +29,24 @@ class Clusters {
     newest_.clear();
   }
 
-  [[nodiscard]] Vec3f cell_of(std::uint32_t port) const {
+  void make_room(std::size_t ports) {
+    site_->make_room(ports);
+    members_.reserve(ports);
+  }
+
+  [[nodiscard]] Point cell_of(std::uint32_t port) const {
     return lattice_.cell_at(site_->positions()[port]);
   }
   [[nodiscard]] std::uint32_t cluster_of(std::uint32_t port) const {
     return members_[port].cluster;
   }
-  [[nodiscard]] bool occupied(const Vec3f& cell) const {
-    return occupied_at(cell * lattice_.side());
-  }
-  [[nodiscard]] bool occupied_at(const Vec3f& center) const {
-    const std::uint32_t port = lattice_.find(center);
+  [[nodiscard]] bool occupied(const Point& cell) const {
+    const std::uint32_t port = lattice_.find(cell);
     return port != nobody && site_->state(port) == PortState::occupied;
   }
 
   /// Starts a cluster in the cell that holds a point. Returns its port; `nobody` if it is taken.
-  std::uint32_t found(const Vec3f& point, std::uint32_t agent) {
+  std::uint32_t found(const Point& point, std::uint32_t agent) {
     const std::uint32_t port = closed_port_in(lattice_.cell_at(point));
     if (port != nobody) {
       members_[port].cluster = static_cast<std::uint32_t>(newest_.size());
@@ -56,7 +59,7 @@ class Clusters {
   /// From now on no rule closes this port, so it is repaired if its agent leaves.
   void mark_built(std::uint32_t port) { members_[port].built = true; }
 
-  void open(const Vec3f& cell, std::uint32_t cluster) {
+  void open(const Point& cell, std::uint32_t cluster) {
     if (const std::uint32_t port = closed_port_in(cell); port != nobody) {
       site_->open(port);
       enlist(port, cluster);
@@ -100,15 +103,14 @@ class Clusters {
   };
 
   /// Makes the port if the cell has none. `nobody` if it has one that is not closed.
-  std::uint32_t closed_port_in(const Vec3f& cell) {
-    const Vec3f center = cell * lattice_.side();
+  std::uint32_t closed_port_in(const Point& cell) {
+    const Point center = cell * lattice_.side();
     if (!in_range(cell, max_cells_out) || !in_range(center)) {
       return nobody;
     }
-    std::uint32_t port = lattice_.find(center);
+    std::uint32_t& port = lattice_.note(cell);
     if (port == nobody) {
       port = site_->grow_closed(center);
-      lattice_.note(center, port);
       members_.emplace_back();
     }
     return site_->state(port) == PortState::closed ? port : nobody;
@@ -132,13 +134,13 @@ class Clusters {
     for (std::uint32_t port = 0; valid && port < members_.size(); ++port) {
       valid = members_[port].cluster < newest_.size() && link_once(members_[port].next) &&
               in_range(cell_of(port), max_cells_out);
-      lattice_.note(site_->positions()[port], port);
+      lattice_.note(cell_of(port)) = port;
     }
     return valid;
   }
 
-  Site* site_;
-  Lattice lattice_;                         ///< Notes each cell's port.
+  Site<Point>* site_;
+  Lattice<Point> lattice_;                  ///< Notes each cell's port.
   std::pmr::vector<Member> members_;        ///< By port.
   std::pmr::vector<std::uint32_t> newest_;  ///< By cluster.
   std::pmr::vector<std::uint32_t> older_;

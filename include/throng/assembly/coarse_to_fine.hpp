@@ -22,12 +22,15 @@
 
 namespace throng::detail::assembly {
 
+template <class Point>
 class CoarseToFine {
+  using Item = ItemOf<Point>;
+
  public:
   static constexpr std::size_t fewest_ports = 64;
 
   /// Writes the pairing's `port_of`. There are at least `fewest_ports`, and as many agents.
-  static SlicedWork match(const Context& context, Pairing pairing) {
+  static SlicedWork match(const Context& context, Pairing<Point> pairing) {
     CoarseToFine planner(context, pairing.agents, pairing.ports);
     co_yield pairing.agents.size() + pairing.ports.size();
     co_yield planner.gather_clusters();
@@ -51,17 +54,17 @@ class CoarseToFine {
 
   /// The agents or the ports.
   struct Side {
-    std::span<const Vec3f> points;
-    Spread spread;
+    std::span<const Point> points;
+    Spread<Point> spread;
     std::pmr::vector<Item> items;     ///< Those in clusters, cluster by cluster; then the rest.
     std::size_t clustered = 0;        ///< How many are in clusters.
-    std::pmr::vector<Vec3f> centers;  ///< Of the clusters of this level.
+    std::pmr::vector<Point> centers;  ///< Of the clusters of this level.
 
-    Side(std::span<const Vec3f> all, std::pmr::memory_resource* memory)
+    Side(std::span<const Point> all, std::pmr::memory_resource* memory)
         : points(all), spread(all), items(memory), centers(memory) {}
   };
 
-  CoarseToFine(const Context& context, std::span<const Vec3f> agents, std::span<const Vec3f> ports)
+  CoarseToFine(const Context& context, std::span<const Point> agents, std::span<const Point> ports)
       : context_(context),
         agents_(agents, context.memory),
         ports_(ports, context.memory),
@@ -79,7 +82,7 @@ class CoarseToFine {
   }
 
   /// Moves the `count` items with the greatest keys to the end, just before those set aside so far.
-  SlicedWork set_aside(Side& side, std::size_t count, FunctionRef<float(const Vec3f&)> key) {
+  SlicedWork set_aside(Side& side, std::size_t count, FunctionRef<float(const Point&)> key) {
     const auto items = std::span(side.items).first(side.clustered);
     co_yield for_each_sliced(context_, items.size(), 2, [&](std::size_t at) {
       items[at].point.x() = key(side.points[items[at].index]);
@@ -99,14 +102,14 @@ class CoarseToFine {
       });
     }
     const std::size_t odd = ports_.points.size() % cluster_;
-    const auto to_corner = [](const Vec3f& point) { return dot(point, Vec3f(1, 0.9F, 0.8F)); };
+    const auto to_corner = [](const Point& point) { return dot(point, Point(1, 0.9F, 0.8F)); };
     co_yield set_aside(ports_, odd, to_corner);
-    const Vec3f corner = ports_.spread.standard(ports_.points[ports_.items.back().index]);
-    const auto near_corner = [&](const Vec3f& point) {
-      return -length(Vec3f(agents_.spread.standard(point) - corner));
+    const Point corner = ports_.spread.standard(ports_.points[ports_.items.back().index]);
+    const auto near_corner = [&](const Point& point) {
+      return -length(Point(agents_.spread.standard(point) - corner));
     };
     co_yield set_aside(agents_, odd, near_corner);
-    const auto far_out = [&](const Vec3f& point) { return length(agents_.spread.standard(point)); };
+    const auto far_out = [&](const Point& point) { return length(agents_.spread.standard(point)); };
     co_yield set_aside(agents_, agents_.clustered % cluster_, far_out);
     for (Side* side : {&agents_, &ports_}) {
       co_yield for_each_sliced(context_, side->items.size(), 2, [side](std::size_t at) {
@@ -121,7 +124,7 @@ class CoarseToFine {
     const std::size_t count = cluster_ == 1 ? side.items.size() : side.clustered / cluster_;
     side.centers.reserve(count);
     return for_each_sliced(context_, count, cluster_ + 2, [this, &side](std::size_t at) {
-      Vec3f sum = Vec3f::Zero();
+      Point sum = Point::Zero();
       for (const Item& item : std::span(side.items).subspan(at * cluster_, cluster_)) {
         sum += item.point;
       }
@@ -157,7 +160,7 @@ class CoarseToFine {
                               : static_cast<std::uint32_t>(parent * children + at % children);
     });
     co_yield fill_sliced(context_, blocks_, port_of_.size(), [](std::size_t at) {
-      return Item{Vec3f::Zero(), static_cast<std::uint32_t>(at)};
+      return Item{Point::Zero(), static_cast<std::uint32_t>(at)};
     });
     co_yield matcher_.sweep(pairing(), blocks_, smallest_block);
   }
@@ -181,12 +184,12 @@ class CoarseToFine {
   /// Pairs that could trade have near midpoints. Spare agents have none, so with them every other
   /// sweep goes by the agents' own places.
   SlicedWork draw_blocks(std::size_t block, bool by_midpoint) {
-    const auto turn = random_.direction<float, 4>();
+    const auto turn = random_.template direction<typename Point::Scalar, 4>();
     const PoseAxes axes({.rotation = {turn[0], turn[1], turn[2], turn[3]}});
     const float weight = agents_.spread.radius / ports_.spread.radius;
     blocks_.clear();
     co_yield for_each_sliced(context_, port_of_.size(), 4, [&](std::size_t at) {
-      Vec3f key = agents_.centers[at];
+      Point key = agents_.centers[at];
       if (by_midpoint) {
         if (port_of_[at] == nobody) {
           return;
@@ -195,10 +198,10 @@ class CoarseToFine {
       }
       blocks_.push_back({axes.to_world(key), static_cast<std::uint32_t>(at)});
     });
-    co_yield group(context_, blocks_, block);
+    co_yield group(context_, std::span(blocks_), block);
   }
 
-  Pairing pairing() { return {agents_.centers, ports_.centers, port_of_}; }
+  Pairing<Point> pairing() { return {agents_.centers, ports_.centers, port_of_}; }
 
   SlicedWork write_answer(std::span<std::uint32_t> port_of) {
     return for_each_sliced(context_, port_of.size(), 4, [this, port_of](std::size_t at) {
@@ -214,7 +217,7 @@ class CoarseToFine {
   std::size_t cluster_ = 2;                  ///< The points in each cluster of this level.
   std::pmr::vector<std::uint32_t> port_of_;  ///< For each cluster of agents.
   std::pmr::vector<Item> blocks_;            ///< Clusters of agents, block by block.
-  BlockMatcher matcher_;
+  BlockMatcher<Point> matcher_;
   Random random_;
 };
 

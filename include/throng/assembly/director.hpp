@@ -13,9 +13,10 @@
 namespace throng::detail::assembly {
 
 /// Takes an ensemble through its phases. Its callers have checked what they pass.
+template <class Point>
 class Director {
  public:
-  Stage stage;
+  Stage<Point> stage;
 
   Director(const Policies& policies, const Context& context)
       : stage(policies, context), plan_(stage), docking_(stage) {}
@@ -23,10 +24,11 @@ class Director {
   void scatter(const EnsembleOptions& options) {
     stage.options = options;
     stage.clear_site();
-    const Vec3f corner = options.box / 2;
+    const Point corner = Point(options.box) / 2;
     const Random random = stage.random(0, Purpose::scatter);
+    stage.agents.reserve(static_cast<std::size_t>(options.agents));
     for (std::uint64_t agent = 0; std::cmp_less(agent, options.agents); ++agent) {
-      stage.agents.add(random.fork(agent).in_box(Vec3f(-corner), corner), agent);
+      stage.agents.add(random.fork(agent).in_box(Point(-corner), corner), agent);
     }
   }
 
@@ -44,7 +46,7 @@ class Director {
     phase_ = next;
   }
 
-  void trigger(const Ports& shape, const Pose& anchor, Trigger wanted) {
+  void trigger(const BasicPorts<Point>& shape, const Pose& anchor, Trigger wanted) {
     release(AssemblyPhase::planning);
     wanted.number = stage.trigger.number + 1;
     stage.trigger = wanted;
@@ -121,6 +123,7 @@ class Director {
     if (phase_ == AssemblyPhase::planning) {
       plan_.catch_up();
     } else if (published()) {
+      stage.site.make_searchable().finish();
       if (!stage.trigger.growth) {
         stage.parking.avoid(stage.site.positions()).finish();
       }
@@ -136,7 +139,7 @@ class Director {
   }
 
   void turn_docked() {
-    Agents& agents = stage.agents;
+    Agents<Point>& agents = stage.agents;
     if (agents.count(AgentActivity::docked) == 0) {
       return;
     }
@@ -156,7 +159,7 @@ class Director {
   }
 
   [[nodiscard]] AssemblyPhase phase_now() const {
-    const Site& site = stage.site;
+    const Site<Point>& site = stage.site;
     const bool growth = stage.trigger.growth;
     const std::size_t wanted = growth ? stage.agents.able() : site.size() - site.reserve.size();
     if (growth && site.size() == 0) {
@@ -206,8 +209,8 @@ class Director {
     return true;
   }
 
-  Plan plan_;
-  Docking docking_;
+  Plan<Point> plan_;
+  Docking<Point> docking_;
   AssemblyPhase phase_ = AssemblyPhase::idle;
   bool moved_ = false;          ///< The anchor, or an agent, by the host since the last step.
   bool turned_ = false;         ///< The anchor.

@@ -18,11 +18,12 @@
 
 namespace throng::detail::assembly {
 
+template <class Point>
 class Docking {
  public:
   std::pmr::vector<AssemblyEvent> events;
 
-  explicit Docking(Stage& stage)
+  explicit Docking(Stage<Point>& stage)
       : events(stage.context.memory),
         stage_(stage),
         agents_(stage.agents),
@@ -45,7 +46,7 @@ class Docking {
   }
 
   /// Sends the agents on their way. Those that have gone since the trigger give up their ports.
-  void publish(const Plan& plan) {
+  void publish(const Plan<Point>& plan) {
     events.reserve(events.size() + agents_.size() + 1);
     choosers_.reserve(agents_.size());
     const PoseAxes anchor(stage_.anchor);
@@ -65,7 +66,7 @@ class Docking {
         attach(slot);
       } else {
         send(slot, port, plan.places[at], together ? Drive::paced : Drive::cruising);
-        const Vec3f way = anchor.to_world(plan.places[at]) - agents_.positions[slot];
+        const Point way = anchor.to_world(plan.places[at]) - agents_.positions[slot];
         longest = (std::max)(longest, squared_length(way));
       }
     }
@@ -84,7 +85,7 @@ class Docking {
       tell(AssemblyEvent::Kind::undocked, slot);
     }
     site_.release(std::exchange(agents_.ports[slot], nobody), agents_.ids[slot].index);
-    waiters_.erase(agents_.ids[slot].index);
+    get_up(slot);
     agents_.set(slot, activity, Drive::none);
   }
 
@@ -95,8 +96,9 @@ class Docking {
     const double share = seconds < clock_.until_together ? seconds / clock_.until_together : 1;
     clock_.until_together = (std::max)(clock_.until_together - seconds, 0.0);
     clock_.elapsed += seconds;
-    agents_.fly({anchor, reach, static_cast<float>(share), moved}, stage_.context,
-                [&](std::size_t slot) { arrive(slot); });
+    agents_.fly(
+        {anchor, reach, static_cast<float>(share), moved}, stage_.context,
+        [&](std::uint32_t port) { site_.prefetch(port); }, [&](std::size_t slot) { arrive(slot); });
     open_more_ports();
     if (stage_.short_sighted() && (moved || stage_.options.widening > 0)) {
       look_again(anchor);
@@ -136,7 +138,7 @@ class Docking {
   void catch_up() {
     for (std::size_t slot = 0; slot < agents_.size(); ++slot) {
       if (resting(slot)) {
-        stage_.parking.note(agents_.goals[slot], agents_.ids[slot].index);
+        stage_.parking.set_holder(agents_.goals[slot], agents_.ids[slot].index);
       }
       if (available(slot)) {
         waiters_.insert(agents_.ids[slot].index, agents_.goals[slot]);
@@ -164,7 +166,7 @@ class Docking {
     events.push_back({kind, agents_.ports[slot], agents_.ids[slot], agents_.handles[slot]});
   }
 
-  void send(std::size_t slot, std::uint32_t port, const Vec3f& place, Drive drive) {
+  void send(std::size_t slot, std::uint32_t port, const Point& place, Drive drive) {
     agents_.ports[slot] = port;
     agents_.goals[slot] = place;
     agents_.set(slot, AgentActivity::flying, drive);
@@ -192,13 +194,15 @@ class Docking {
   }
 
   void dock(std::size_t slot, std::uint32_t port) {
-    const Vec3f place = agents_.goals[slot];
+    const Point place = agents_.goals[slot];
     site_.set(port, PortState::occupied, agents_.ids[slot].index);
     attach(slot);
     clock_.last_dock = place;
     if (stage_.trigger.growth) {
       stage_.apply_rule(port);
-      if (const std::uint32_t other = resting_at(place); other != nobody) {
+      if (const std::uint32_t other = agents_.slot_of(stage_.parking.holder(place));
+          other != nobody) {
+        get_up(other);
         rest(other, agents_.activities()[other], place);
       }
     }
@@ -214,7 +218,7 @@ class Docking {
     return site_.shape.spacing() * (tight ? 1.2F : 2 * std::sqrt(thinning));
   }
 
-  bool wake_nearest(const Vec3f& place, float radius) {
+  bool wake_nearest(const Point& place, float radius) {
     const std::uint32_t port = site_.nearest(PortState::dormant, place, radius);
     if (port != nobody) {
       site_.open(port);
@@ -252,12 +256,12 @@ class Docking {
   }
 
   void claim(std::size_t slot, std::uint32_t port) {
-    waiters_.erase(agents_.ids[slot].index);
+    get_up(slot);
     site_.set(port, PortState::claimed, agents_.ids[slot].index);
     send(slot, port, site_.positions()[port], Drive::cruising);
   }
 
-  bool claim_nearest(std::size_t slot, const Vec3f& from) {
+  bool claim_nearest(std::size_t slot, const Point& from) {
     const std::uint32_t port = site_.nearest(PortState::open, from, vicinity());
     if (port != nobody) {
       claim(slot, port);
@@ -270,7 +274,7 @@ class Docking {
       return false;
     }
     const bool turned_away = agents_.ports[slot] != nobody;
-    const Vec3f here = turned_away ? agents_.goals[slot] : anchor.to_local(agents_.positions[slot]);
+    const Point here = turned_away ? agents_.goals[slot] : anchor.to_local(agents_.positions[slot]);
     if (claim_nearest(slot, here)) {
       return true;
     }
@@ -290,7 +294,6 @@ class Docking {
     if (waiters_.empty() || site_.state(port) != PortState::open) {
       return false;
     }
-    waiters_.settle();
     if (const auto index = waiters_.nearest(site_.positions()[port], vicinity()); index != nobody) {
       claim(agents_.slot_of(index), port);
     }
@@ -301,7 +304,11 @@ class Docking {
   void look_again(const PoseAxes& anchor) {
     for (std::size_t slot = 0; slot < agents_.size() && !waiters_.empty(); ++slot) {
       if (agents_.activities()[slot] == AgentActivity::idle) {
-        wait_at(slot, anchor.to_local(agents_.positions[slot]));
+        const Point here = anchor.to_local(agents_.positions[slot]);
+        if (here != agents_.goals[slot]) {
+          get_up(slot);
+          wait_at(slot, here);
+        }
       }
       if (available(slot)) {
         claim_nearest(slot, agents_.goals[slot]);
@@ -309,27 +316,29 @@ class Docking {
     }
   }
 
-  void wait_at(std::size_t slot, const Vec3f& place) {
+  void wait_at(std::size_t slot, const Point& place) {
     agents_.goals[slot] = place;
-    waiters_.erase(agents_.ids[slot].index);
     if (available(slot)) {
       waiters_.insert(agents_.ids[slot].index, place);
     }
   }
 
-  /// The slot of the agent that rests, or is on its way to rest, in a place.
-  [[nodiscard]] std::uint32_t resting_at(const Vec3f& place) const {
-    const std::uint32_t slot = agents_.slot_of(stage_.parking.last_at(place));
-    return slot != nobody && resting(slot) && agents_.goals[slot] == place ? slot : nobody;
+  /// Ends an agent's wait, and frees its resting place.
+  void get_up(std::size_t slot) {
+    if (available(slot)) {
+      waiters_.erase(agents_.ids[slot].index);
+    }
+    if (resting(slot)) {
+      stage_.parking.set_holder(agents_.goals[slot], nobody);
+    }
   }
 
-  void rest(std::size_t slot, AgentActivity activity, const Vec3f& wanted) {
+  void rest(std::size_t slot, AgentActivity activity, const Point& wanted) {
     const std::uint32_t index = agents_.ids[slot].index;
-    const Vec3f place =
-        stage_.parking.find(wanted, stage_.random(index, Purpose::parking), [&](const Vec3f& at) {
-          return resting_at(at) == nobody && !stage_.clusters.occupied_at(at);
-        });
-    stage_.parking.note(place, index);
+    const Point place =
+        stage_.parking.find(wanted, stage_.random(index, Purpose::parking),
+                            [&](const Point& cell) { return stage_.clusters.occupied(cell); });
+    stage_.parking.set_holder(place, index);
     agents_.ports[slot] = nobody;
     agents_.set(slot, activity, Drive::cruising);
     wait_at(slot, place);
@@ -338,14 +347,14 @@ class Docking {
   struct Clock {
     double elapsed = 0;         ///< Since the plan was published.
     double until_together = 0;  ///< The time that paced agents have left.
-    Vec3f last_dock = Vec3f::Zero();
+    Point last_dock = Point::Zero();
   };
 
-  Stage& stage_;
-  Agents& agents_;
-  Site& site_;
+  Stage<Point>& stage_;
+  Agents<Point>& agents_;
+  Site<Point>& site_;
   std::pmr::vector<std::uint32_t> choosers_;  ///< Id indices, some of them stale.
-  NearestSet waiters_;                        ///< The idle and the waiting, by id index.
+  NearestSet<Point> waiters_;                 ///< The idle and the waiting, by id index.
   Clock clock_;
 };
 

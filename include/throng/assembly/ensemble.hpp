@@ -54,7 +54,7 @@ class Ensemble {
     }
     THRONG_TRY(validate_anchor(anchor));
     const PoseAxes axes(anchor);
-    const float limit = detail::assembly::Clusters::max_cells_out * options().size;
+    const float limit = detail::assembly::max_cells_out * options().size;
     for (std::size_t slot = 0; slot < size(); ++slot) {
       if (!detail::assembly::in_range(axes.to_local(positions()[slot]), limit)) {
         return Error{ErrorCode::limit_exceeded, "agent ", ids()[slot].index,
@@ -247,7 +247,7 @@ class Ensemble {
   struct State {
     Match match;
     Rule rule;
-    detail::assembly::Director director;
+    detail::assembly::Director<Vec3f> director;
 
     State(const Matcher& matcher, const Rule& growth_rule, const Context& context)
         : match{matcher}, rule(growth_rule), director(policies(), context) {}
@@ -283,9 +283,9 @@ class Ensemble {
     return {};
   }
 
-  detail::assembly::Director& director() { return state_->director; }
-  [[nodiscard]] const detail::assembly::Stage& stage() const { return state_->director.stage; }
-  [[nodiscard]] const detail::assembly::Agents& agents() const { return stage().agents; }
+  auto& director() { return state_->director; }
+  [[nodiscard]] const auto& stage() const { return state_->director.stage; }
+  [[nodiscard]] const auto& agents() const { return stage().agents; }
 
   std::unique_ptr<State, Dispose> state_;
 };

@@ -87,6 +87,22 @@ struct PointPack {
     }
     return bits;
   }();
+
+  /// From a bit for each lane to a bit for each point, with no branch.
+  static std::uint64_t points_of(std::uint32_t lanes) {
+    return points_of_byte[0][lanes & 255U] | points_of_byte[1][lanes >> 8U];
+  }
+
+  static constexpr auto points_of_byte = [] {
+    std::array<std::array<std::uint16_t, 256>, 2> points{};
+    for (std::size_t lane = 0; lane < size; ++lane) {
+      for (std::size_t byte = 0; byte < 256; ++byte) {
+        const bool has_lane = ((byte >> (lane % 8)) & 1U) != 0;
+        points[lane / 8][byte] |= static_cast<std::uint16_t>(has_lane ? bit_of_lane[lane] : 0);
+      }
+    }
+    return points;
+  }();
 };
 
 template <class Isa>
@@ -101,10 +117,11 @@ class Flyer {
                                 const Vec3f* goals) {
     const std::uint64_t due = step.share >= 1 ? squad.paced : 0;
     const std::uint64_t placed = due | (step.carry ? squad.carried : 0);
-    const std::uint64_t moving = squad.cruising | squad.paced;
     std::uint64_t arrived = due;
-    for (std::size_t first = 0; first < Squad::size && (moving | placed) >> first != 0;
-         first += Floats::size) {
+    for (std::uint64_t rest = squad.cruising | squad.paced | placed; rest != 0;) {
+      const std::size_t first =
+          static_cast<std::size_t>(std::countr_zero(rest)) & ~(Floats::size - 1);
+      rest &= ~(((std::uint64_t{1} << Floats::size) - 1) << first);
       const Points from = Points::load(positions + first);
       const Points to = to_world(step.anchor, Points::load(goals + first));
       const Points way{to.x - from.x, to.y - from.y, to.z - from.z};
@@ -119,10 +136,7 @@ class Flyer {
                         select(there, to.y, from.y + way.y * share),
                         select(there, to.z, from.z + way.z * share)};
       next.store(positions + first);
-      for (std::uint32_t rest = landing.bits(); rest != 0; rest &= rest - 1) {
-        const auto lane = static_cast<std::size_t>(std::countr_zero(rest));
-        arrived |= static_cast<std::uint64_t>(Points::bit_of_lane[lane]) << first;
-      }
+      arrived |= Points::points_of(landing.bits()) << first;
     }
     squad.arrived = arrived;
   }
@@ -143,13 +157,15 @@ class Flyer {
 };
 
 /// There is a position and a goal for every place in every squad.
-inline void fly(const FlightStep& step, std::span<Squad> squads, Vec3f* positions,
-                const Vec3f* goals, const Context& context) {
+template <class Point>
+void fly(const FlightStep& step, std::span<Squad> squads, Point* positions, const Point* goals,
+         const Context& context) {
   parallel_for(context.executor, squads.size(), 1024,
                [&](std::size_t begin, std::size_t end, std::size_t) {
                  simd::dispatch(context.simd, [&]<class Isa>(Isa) THRONG_KERNEL {
+                   const FlightStep own = step;  // which no store can change
                    for (std::size_t at = begin; at < end; ++at) {
-                     Flyer<Isa>::fly(step, squads[at], positions + at * Squad::size,
+                     Flyer<Isa>::fly(own, squads[at], positions + at * Squad::size,
                                      goals + at * Squad::size);
                    }
                  });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
@@ -15,7 +16,7 @@ struct LeastSquares {
   /// Exact while agents times ports is at most the square of this; above, coarse to fine.
   std::size_t exact_limit = 5000;
 
-  SlicedWork operator()(const PortMatching& task) const {
+  SlicedWork operator()(const std::same_as<PortMatching> auto& task) const {
     if (task.agents.size() >= task.ports.size()) {
       co_yield cover(task.context(), task.agents, task.ports, task.port_of);
       co_return;
@@ -31,14 +32,16 @@ struct LeastSquares {
 
  private:
   /// Matches each of the few to one of the many.
-  [[nodiscard]] SlicedWork cover(const Context& context, std::span<const Vec3f> many,
-                                 std::span<const Vec3f> few,
+  template <class Point>
+  [[nodiscard]] SlicedWork cover(const Context& context, std::span<const Point> many,
+                                 std::span<const Point> few,
                                  std::span<std::uint32_t> partner_of) const {
+    using Planner = detail::assembly::CoarseToFine<Point>;
     const auto limit = static_cast<double>(exact_limit);
     const double pairs = static_cast<double>(many.size()) * static_cast<double>(few.size());
-    return pairs <= limit * limit || few.size() < detail::assembly::CoarseToFine::fewest_ports
-               ? detail::assembly::match_exactly(context, {many, few, partner_of})
-               : detail::assembly::CoarseToFine::match(context, {many, few, partner_of});
+    return pairs <= limit * limit || few.size() < Planner::fewest_ports
+               ? detail::assembly::match_exactly<Point>(context, {many, few, partner_of})
+               : Planner::match(context, {many, few, partner_of});
   }
 };
 

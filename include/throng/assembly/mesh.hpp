@@ -7,6 +7,7 @@
 #include <memory_resource>
 #include <span>
 #include <vector>
+#include <throng/assembly/points.hpp>
 #include <throng/core/result.hpp>
 #include <throng/core/vec.hpp>
 
@@ -26,41 +27,46 @@ struct Mesh {
   operator MeshView() const { return {vertices, indices}; }
 };
 
-struct Bounds {
-  Vec3d low = Vec3d::Constant(std::numeric_limits<double>::infinity());
-  Vec3d high = Vec3d::Constant(-std::numeric_limits<double>::infinity());
+template <class Point>
+struct BasicBounds {
+  Point low = Point::Constant(std::numeric_limits<double>::infinity());
+  Point high = Point::Constant(-std::numeric_limits<double>::infinity());
 
-  void include(const Vec3d& point) {
+  void include(const Point& point) {
     low = low.cwiseMin(point);
     high = high.cwiseMax(point);
   }
-  [[nodiscard]] Vec3d center() const { return (low + high) / 2; }
-  [[nodiscard]] Vec3d size() const { return high - low; }
+  [[nodiscard]] Point center() const { return (low + high) / 2; }
+  [[nodiscard]] Point size() const { return high - low; }
   [[nodiscard]] double longest_side() const { return size().maxCoeff(); }
 };
 
+using Bounds = BasicBounds<Vec3d>;
+
 namespace detail::assembly {
 
-struct Triangle {
-  std::array<Vec3d, 3> corners;
+template <class Point>
+struct BasicTriangle {
+  std::array<Point, 3> corners;
 
   /// Along the normal, and twice as long as the area.
-  [[nodiscard]] Vec3d area_vector() const {
-    return cross(Vec3d(corners[1] - corners[0]), Vec3d(corners[2] - corners[0]));
+  [[nodiscard]] Point area_vector() const {
+    return cross(Point(corners[1] - corners[0]), Point(corners[2] - corners[0]));
   }
-  [[nodiscard]] Bounds bounds() const {
+  [[nodiscard]] BasicBounds<Point> bounds() const {
     return {corners[0].cwiseMin(corners[1]).cwiseMin(corners[2]),
             corners[0].cwiseMax(corners[1]).cwiseMax(corners[2])};
   }
 };
 
 /// Calls `fn(triangle)` for each one that has an area. The indices must be in range.
+template <class Point = Vec3d>
 void for_each_triangle(MeshView mesh, const auto& fn) {
   for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
-    const auto corner = [&](std::size_t k) -> Vec3d {
-      return mesh.vertices[mesh.indices[first + k]].cast<double>();
+    const auto corner = [&](std::size_t k) {
+      return converted<Point>(mesh.vertices[mesh.indices[first + k]]);
     };
-    const Triangle triangle{{corner(0), corner(1), corner(2)}};
+    const BasicTriangle<Point> triangle{{corner(0), corner(1), corner(2)}};
     if (squared_length(triangle.area_vector()) > 0) {
       fn(triangle);
     }
@@ -72,7 +78,8 @@ void for_each_triangle(MeshView mesh, const auto& fn) {
 inline constexpr std::size_t max_mesh_triangles = std::size_t{1} << 26U;
 
 /// The box around the triangles that have an area. Fails on any mesh that cannot be used.
-inline Result<Bounds> bounds_of(MeshView mesh) {
+template <class Point = Vec3d>
+Result<BasicBounds<Point>> bounds_of(MeshView mesh) {
   if (mesh.indices.size() % 3 != 0) {
     return Error{ErrorCode::invalid_argument, "the mesh has ", mesh.indices.size(),
                  " indices, which is not three for each triangle"};
@@ -94,9 +101,9 @@ inline Result<Bounds> bounds_of(MeshView mesh) {
           .at("triangle ", at / 3);
     }
   }
-  Bounds bounds;
-  detail::assembly::for_each_triangle(mesh, [&](const detail::assembly::Triangle& triangle) {
-    for (const Vec3d& corner : triangle.corners) {
+  BasicBounds<Point> bounds;
+  detail::assembly::for_each_triangle<Point>(mesh, [&](const auto& triangle) {
+    for (const Point& corner : triangle.corners) {
       bounds.include(corner);
     }
   });

@@ -7,200 +7,192 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <memory_resource>
 #include <span>
+#include <utility>
 #include <vector>
 #include <throng/assembly/work.hpp>
 #include <throng/core/simd.hpp>
+#include <throng/spatial/column_order.hpp>
 #include <throng/spatial/metric.hpp>
 
 namespace throng::detail::assembly {
 
-/// Numbered points, one array for each axis, with room for a pack past the end.
+/// The first `size` points of some columns, in rising order of their labels. A pack of missing
+/// points follows them.
+template <class Isa>
 class Candidates {
+  using Floats = simd::Pack<float, Isa>;
+  using Labels = simd::Pack<std::uint32_t, Isa>;
+  using Columns = ColumnView<3, float>;
+
  public:
-  explicit Candidates(std::pmr::memory_resource* memory) : axes_(memory), ids_(memory) {}
+  Candidates(const Columns& columns, std::size_t size) : columns_(columns), size_(size) {}
 
-  [[nodiscard]] std::size_t size() const { return size_; }
-
-  /// Empties it, with room for this many.
-  void reset(std::size_t room) {
-    if (room + lanes > ids_.size()) {
-      ids_.clear();
-      axes_.clear();
-      ids_.resize(room + lanes);
-      axes_.resize(3 * ids_.size());
-    }
-    size_ = 0;
-  }
-
-  /// Of equally near candidates, the first added wins.
-  void add(std::uint32_t id, const Vec3f& point) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      column(axis)[size_] = point.data()[axis];
-    }
-    ids_[size_++] = id;
-  }
-
-  /// Keeps those of `all`, of which there is at least one, that may be nearest somewhere in a box.
-  template <class Isa>
-  THRONG_KERNEL void filter(const Candidates& all, const Vec3f& center, const Vec3f& half) {
-    using Floats = simd::Pack<float, Isa>;
-    const Point<Floats> middle{center.x(), center.y(), center.z()};
-    const Point<Floats> reach{half.x(), half.y(), half.z()};
-    const Point<Floats> pivot = all.spread<Floats>(all.nearest_to<Isa>(middle));
+  /// Copies those that may be nearest somewhere in a box. Returns how many they are.
+  [[nodiscard]] THRONG_KERNEL std::size_t filter(const PointBox<3, float>& box,
+                                                 const Columns kept) const {
+    const Points low{box.low[0], box.low[1], box.low[2]};
+    const Points high{box.high[0], box.high[1], box.high[2]};
+    const Points middle{(low.x + high.x) / 2, (low.y + high.y) / 2, (low.z + high.z) / 2};
+    const Points reach{maximum(high.x - middle.x, middle.x - low.x),
+                       maximum(high.y - middle.y, middle.y - low.y),
+                       maximum(high.z - middle.z, middle.z - low.z)};
+    const std::size_t best = nearest_to(middle);
+    const Points pivot = spread(best);
     // The last term is wider than all rounding, here and in the scan.
     const Floats bar = pivot.measure_to(middle) * 1.00001F + reach.measure_to({0, 0, 0}) * 1e-5F;
-    std::size_t kept = 0;
-    for (std::size_t at = 0; at < all.size_; at += Floats::size) {
-      const Point<Floats> point = all.load<Floats>(at);
-      const Floats lead = abs(point.x - pivot.x) * reach.x + abs(point.y - pivot.y) * reach.y +
-                          abs(point.z - pivot.z) * reach.z;
-      const auto keep =
-          (point.measure_to(middle) <= bar + lead * 2.00002F) & Floats::Mask::first(all.size_ - at);
-      point.x.compress_store(column(0) + kept, keep);
-      point.y.compress_store(column(1) + kept, keep);
-      point.z.compress_store(column(2) + kept, keep);
-      kept += simd::Pack<std::uint32_t, Isa>::load(&all.ids_[at]).compress_store(&ids_[kept], keep);
+    const Floats to_beat =
+        box.low == box.high ? Floats(-std::numeric_limits<float>::infinity()) : bar;
+    const auto doubled = [](const Floats& half) THRONG_KERNEL { return half * 2.00002F + 1e-15F; };
+    const Points side{doubled(reach.x), doubled(reach.y), doubled(reach.z)};
+    const auto rivals_at = [&](std::size_t at) THRONG_KERNEL {
+      const Points point = load(columns_, at);
+      // The most that it can gain on the pivot, away from the middle; zero for the pivot's twins.
+      const Floats lead = abs(point.x - pivot.x) * side.x + abs(point.y - pivot.y) * side.y +
+                          abs(point.z - pivot.z) * side.z;
+      return ((point.measure_to(middle) <= to_beat + lead) & (lead > 0)).bits();
+    };
+    // Testing and copying in one loop would make chains too long for the processor to overlap.
+    std::array<std::uint32_t, 128> lanes;
+    std::size_t count = 0;
+    for (std::size_t first = 0; first < size_; first += lanes.size() * Floats::size) {
+      const std::size_t packs = (std::min)(lanes.size(), (size_ - first - 1) / Floats::size + 1);
+      for (std::size_t pack = 0; pack < packs; ++pack) {
+        lanes[pack] = rivals_at(first + pack * Floats::size);
+      }
+      if (best - first < packs * Floats::size) {
+        lanes[(best - first) / Floats::size] |= 1U << (best % Floats::size);
+      }
+      for (std::size_t pack = 0; pack < packs; ++pack) {
+        count += columns_.template compress<Isa>(first + pack * Floats::size,
+                                                 Floats::Mask::from_bits(lanes[pack]), kept, count);
+      }
     }
-    size_ = kept;
+    kept.template pad<Isa>(count);
+    return count;
   }
 
-  /// Gives each point the id of the nearest whose squared distance is below `limit`, or `nobody`.
-  template <class Isa>
-  THRONG_KERNEL void scan(std::span<const Item> points, float limit, std::uint32_t* answers) const {
-    using Floats = simd::Pack<float, Isa>;
-    using Ids = simd::Pack<std::uint32_t, Isa>;
-    for (std::size_t first = 0; first < points.size(); first += Floats::size) {
-      const std::size_t count = (std::min)(Floats::size, points.size() - first);
-      std::array<std::array<float, Floats::size>, 3> parts{};
-      for (std::size_t lane = 0; lane < count; ++lane) {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-          parts[axis][lane] = points[first + lane].point.data()[axis];
-        }
-      }
-      const Point<Floats> from{Floats::load(parts[0].data()), Floats::load(parts[1].data()),
-                               Floats::load(parts[2].data())};
+  /// Gives each point the label of the nearest whose squared distance is below `limit`, or
+  /// `nobody`.
+  THRONG_KERNEL void scan(const Columns& points, PointRun run, float limit,
+                          std::uint32_t* answers) const {
+    for (std::size_t first = run.first; first < run.end(); first += Floats::size) {
+      const Points from = load(points, first);
       Floats least = limit;
-      Ids best = nobody;
+      Labels best = nobody;
       for (std::size_t at = 0; at < size_; ++at) {
-        const Floats measure = spread<Floats>(at).measure_to(from);
-        best = select(measure < least, Ids(ids_[at]), best);
+        const Floats measure = spread(at).measure_to(from);
+        best = select(measure < least, Labels(columns_.labels[at]), best);
         least = minimum(measure, least);
       }
-      for (std::size_t lane = 0; lane < count; ++lane) {
-        answers[points[first + lane].index] = best[lane];
+      for (std::size_t lane = 0; lane < Floats::size && first + lane < run.end(); ++lane) {
+        answers[points.labels[first + lane]] = best[lane];
       }
     }
   }
 
  private:
-  static constexpr std::size_t lanes = simd::max_lanes<float>;
-
-  template <class Floats>
-  struct Point {
+  struct Points {
     Floats x;
     Floats y;
     Floats z;
 
-    THRONG_KERNEL Floats measure_to(const Point& other) const {
-      const Point gap{x - other.x, y - other.y, z - other.z};
+    THRONG_KERNEL Floats measure_to(const Points& other) const {
+      const Points gap{x - other.x, y - other.y, z - other.z};
       return gap.x * gap.x + gap.y * gap.y + gap.z * gap.z;
     }
   };
 
-  float* column(std::size_t axis) { return axes_.data() + axis * ids_.size(); }
-  [[nodiscard]] const float* column(std::size_t axis) const {
-    return axes_.data() + axis * ids_.size();
-  }
-
-  template <class Floats>
-  THRONG_KERNEL Point<Floats> load(std::size_t at) const {
-    return {Floats::load(column(0) + at), Floats::load(column(1) + at),
-            Floats::load(column(2) + at)};
+  THRONG_KERNEL static Points load(const Columns& columns, std::size_t at) {
+    return {Floats::load(columns.along(0) + at), Floats::load(columns.along(1) + at),
+            Floats::load(columns.along(2) + at)};
   }
 
   /// One candidate in every lane.
-  template <class Floats>
-  THRONG_KERNEL Point<Floats> spread(std::size_t at) const {
-    return {column(0)[at], column(1)[at], column(2)[at]};
+  [[nodiscard]] THRONG_KERNEL Points spread(std::size_t at) const {
+    return {columns_.along(0)[at], columns_.along(1)[at], columns_.along(2)[at]};
   }
 
-  template <class Isa, class Floats>
-  THRONG_KERNEL std::size_t nearest_to(const Point<Floats>& center) const {
-    using Places = simd::Pack<std::int32_t, Isa>;
+  /// The place of the first of the nearest.
+  [[nodiscard]] THRONG_KERNEL std::size_t nearest_to(const Points& center) const {
     Floats least = std::numeric_limits<float>::infinity();
-    Places best = 0;
+    Labels best = 0;
+    Labels places = Labels::iota();
     for (std::size_t at = 0; at < size_; at += Floats::size) {
-      const Floats measure = load<Floats>(at).measure_to(center);
-      const auto nearer = (measure < least) & Floats::Mask::first(size_ - at);
-      best = select(nearer, Places::iota() + static_cast<std::int32_t>(at), best);
-      least = select(nearer, measure, least);
+      const Floats measure = load(columns_, at).measure_to(center);
+      best = select(measure < least, places, best);
+      least = minimum(measure, least);
+      places += Floats::size;
     }
-    return static_cast<std::size_t>(select(least == least.least(), best, INT32_MAX).least());
+    return select(least == least.least(), best, nobody).least();
   }
 
-  std::pmr::vector<float> axes_;
-  std::pmr::vector<std::uint32_t> ids_;
-  std::size_t size_ = 0;
+  Columns columns_;
+  std::size_t size_;
 };
 
-/// Keeps the candidates that matter to some points, and answers for the points if either are few.
-/// Returns whether it did.
-inline bool filter_and_scan(SimdLevel level, std::span<const Item> points, const Candidates& all,
-                            Candidates& kept, float limit, std::uint32_t* answers) {
-  Vec3f low = points[0].point;
-  Vec3f high = low;
-  for (const Item& item : points) {
-    low = low.cwiseMin(item.point);
-    high = high.cwiseMax(item.point);
-  }
-  const Vec3f center = (low + high) / 2;
-  const Vec3f half = (high - center).cwiseMax(center - low);
-  return simd::dispatch(level, [&]<class Isa>(Isa) THRONG_KERNEL {
-    kept.filter<Isa>(all, center, half);
-    const bool few = points.size() <= 16 || (kept.size() <= 160 && points.size() <= 65536);
-    if (few) {
-      kept.scan<Isa>(points, limit, answers);
-    }
-    return few;
-  });
-}
-
-/// Sets `answers[point.index]` to the nearest candidate within `radius`, or `nobody`. It reorders
-/// the points. There is at least one of them, and at least one candidate.
-inline SlicedWork find_nearest_for_all(const Context& context, std::span<Item> points,
-                                       const Candidates& candidates, float radius,
-                                       std::span<std::uint32_t> answers) {
+/// Sets `answers[label]`, for each point, to the label of the nearest candidate within `radius`, or
+/// `nobody`. The candidates' labels rise. There is at least one point and one candidate.
+template <class T>
+SlicedWork find_nearest_for_all(const Context& context, ColumnOrder<3, T>& points,
+                                const PointColumns<3, T>& candidates, T radius,
+                                std::span<std::uint32_t> answers) {
   struct Part {
-    std::span<Item> points;
+    PointRun run;
     std::size_t depth;
+    ColumnView<3, T> candidates;
+    std::size_t count;
   };
-  const float limit =
-      std::nextafter(measure_limit<Euclidean>(radius), std::numeric_limits<float>::infinity());
-  std::pmr::vector<Part> parts(1, Part{points, 0}, context.memory);
-  std::pmr::vector<Candidates> kept_at(context.memory);
-  while (!parts.empty()) {
-    const Part part = parts.back();
+  const T limit =
+      std::nextafter(measure_limit<Euclidean>(radius), std::numeric_limits<T>::infinity());
+  std::pmr::vector<Part> parts(context.memory);
+  parts.push_back({{0, points.size()}, 0, candidates.view(), candidates.size()});
+  std::pmr::vector<PointColumns<3, T>> kept_at(context.memory);
+  while (kept_at.size() < static_cast<std::size_t>(std::bit_width(points.size()))) {
+    kept_at.emplace_back(context.memory);
+  }
+  const auto with_candidates = [&](const Part& part, const auto& fn) {
+    return simd::dispatch(context.simd, [&]<class Isa>(Isa) THRONG_KERNEL {
+      return fn(Candidates<Isa>(part.candidates, part.count));
+    });
+  };
+  for (std::uint64_t units = 0; !parts.empty();) {
+    Part part = parts.back();
     parts.pop_back();
-    if (part.depth == kept_at.size()) {
-      kept_at.emplace_back(context.memory);
+    const PointRun run = part.run;
+    const PointBox<3, T> box = points.box_of(run);
+    if (part.depth >= 4 || run.count <= 2048) {  // the first boxes are too wide to rule out many
+      PointColumns<3, T>& kept = kept_at[part.depth];
+      if (kept.size() < part.count) {
+        kept.reset(part.count);
+      }
+      units += part.count / 4;
+      part.count = with_candidates(
+          part, [&](const auto& all) THRONG_KERNEL { return all.filter(box, kept.view()); });
+      part.candidates = kept.view();
     }
-    const Candidates& all = part.depth == 0 ? candidates : kept_at[part.depth - 1];
-    Candidates& kept = kept_at[part.depth];
-    kept.reset(all.size());
-    co_yield all.size() / 2;
-    if (filter_and_scan(context.simd, part.points, all, kept, limit, answers.data())) {
-      co_yield part.points.size() * (2 + kept.size() / 32);
+    if (run.count <= 32 || (part.count <= 160 && run.count <= 65536)) {
+      with_candidates(part, [&](const auto& few) THRONG_KERNEL {
+        few.scan(points.points(), run, limit, answers.data());
+      });
+      units += run.count * (1 + part.count / 64);
     } else {
-      const std::size_t cut = halve(part.points, 16);
-      parts.push_back({part.points.first(cut), part.depth + 1});
-      parts.push_back({part.points.subspan(cut), part.depth + 1});
-      co_yield 2 * part.points.size();
+      const std::size_t before = (run.count + 15) / 32 * 16;
+      points.cut(run, before, box.widest_axis());
+      for (const PointRun half :
+           {PointRun{run.first, before}, {run.first + before, run.count - before}}) {
+        parts.push_back({half, part.depth + 1, part.candidates, part.count});
+      }
+      units += 32 + run.count / 2;
+    }
+    if (units >= 32768 || parts.empty()) {
+      co_yield std::exchange(units, 0);
     }
   }
 }

@@ -1,203 +1,140 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory_resource>
 #include <span>
-#include <vector>
+#include <utility>
+#include <throng/assembly/changing_tree.hpp>
 #include <throng/assembly/work.hpp>
-#include <throng/spatial/point_tree.hpp>
+#include <throng/spatial/tree_builder.hpp>
+#include <throng/spatial/tree_search.hpp>
 
 namespace throng::detail::assembly {
 
-/// Numbered points that come and go. New ones lie loose until `settle` plants them in a tree,
-/// together with the smaller trees, by Bentley and Saxe's logarithmic method. Of equally near
-/// points the lowest id wins, so no answer depends on how the set came to be.
+/// Numbered points that come and go. Of equally near points the lowest id wins, so no answer
+/// depends on how the set came to be.
+template <class Point>
 class NearestSet {
+  using T = typename Point::Scalar;
+
  public:
-  explicit NearestSet(const Context& context)
-      : context_(context),
-        entries_(context.memory),
-        loose_(context.memory),
-        trees_(context.memory),
-        gathered_(context.memory) {}
+  explicit NearestSet(const Context& context) : context_(context), index_(context) {}
 
   [[nodiscard]] const Context& context() const { return context_; }
-  [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] bool empty() const { return index_.empty(); }
+  /// Counts up with the work of searches: one for each, and for each node and leaf that it visits.
+  [[nodiscard]] std::uint64_t visits() const { return visits_; }
 
   void clear() {
-    entries_.clear();
-    loose_.clear();
-    planted_ = 0;
-    size_ = 0;
+    index_.uproot();
+    seats().clear();
+    crowd_.forget();
   }
 
-  void reserve(std::size_t ids) {
-    entries_.reserve(ids);
-    loose_.reserve(ids);
+  /// Takes into an empty set the `count` points that are `wanted(id)`, faster than one at a time.
+  template <class Wanted>
+  SlicedWork fill(std::span<const Point> points, std::size_t count, Wanted wanted) {
+    if (count == 0) {
+      co_return;
+    }
+    TreeBuilder<3, T> builder(context_);
+    builder.begin(index_.tree, count);
+    seats().assign(points.size(), absent);
+    co_yield list_sliced(context_, points, builder.points(), wanted);
+    while (!builder.done()) {
+      co_yield builder.advance(index_.tree);
+    }
   }
 
   /// The id must not be in the set.
-  void insert(std::uint32_t id, const Vec3f& point) {
-    if (id >= entries_.size()) {
-      entries_.resize(std::size_t{id} + 1);
+  void insert(std::uint32_t id, const Point& point) {
+    while (id >= seats().size()) {
+      seats().push_back(absent);
     }
-    entries_[id] = {point, loose, static_cast<std::uint32_t>(loose_.size())};
-    loose_.push_back(id);
-    ++size_;
+    index_.insert(id, point);
+    crowd_.forget();
   }
+
+  void prefetch(std::uint32_t id) const { simd::prefetch(index_.tree.point_seats.data(), id); }
 
   /// Does nothing if the id is not in the set.
   void erase(std::uint32_t id) {
-    if (id >= entries_.size() || entries_[id].tree == absent) {
-      return;
-    }
-    Entry& entry = entries_[id];
-    if (entry.tree == loose) {
-      loose_[entry.place] = loose_.back();
-      entries_[loose_.back()].place = entry.place;
-      loose_.pop_back();
-    } else {
-      trees_[entry.tree].index.erase(entry.place);
-    }
-    entry.tree = absent;
-    --size_;
-  }
-
-  /// Makes queries fast.
-  void settle() {
-    while (loose_.size() > most_loose) {
-      plant();
-    }
-  }
-
-  SlicedWork settle_sliced() {
-    while (loose_.size() > most_loose) {
-      co_yield 40 * plant();
+    if (id < seats().size() && seats()[id] != absent) {
+      index_.remove(std::exchange(seats()[id], absent));
     }
   }
 
   /// The id of the nearest point within `radius`, or `nobody`.
-  [[nodiscard]] std::uint32_t nearest(const Vec3f& center, float radius) const {
-    if (planted_ == 1 && loose_.empty()) {
-      return trees_[0].nearest(center, radius);
+  std::uint32_t nearest(const Point& center, T radius) {
+    ++visits_;
+    if (empty()) {
+      return nobody;
     }
-    Best best{measure_limit<Euclidean>(radius), nobody};
-    for (const std::uint32_t id : loose_) {
-      best.offer(squared_length(Vec3f(entries_[id].point - center)), id);
+    if (!crowd_.joined_by(center, radius)) {
+      Neighbor<T> best;
+      return search<OneBest>(center, radius, {&best, 1}) == 0 ? nobody : best.index;
     }
-    const auto trees = std::span(trees_).first(planted_);
-    const auto first = std::min_element(trees.begin(), trees.end(), [&](auto& a, auto& b) {
-      return a.gap_to(center) < b.gap_to(center);
-    });
-    if (first != trees.end()) {
-      search(*first, center, best);
+    while (crowd_.next < crowd_.listed && seats()[crowd_.list[crowd_.next].index] == absent) {
+      ++crowd_.next;
     }
-    for (const Tree& tree : trees) {
-      if (&tree != &*first && tree.gap_to(center) <= best.measure) {
-        search(tree, center, best);
-      }
+    if (crowd_.next == crowd_.listed && !crowd_.lists_all) {
+      const auto room = std::span(crowd_.list).first((std::min)(crowd_.size, crowd_.list.size()));
+      crowd_.next = 0;
+      crowd_.listed = search<ManyBest>(center, radius, room);
+      crowd_.lists_all = crowd_.listed < room.size();
+      visits_ += 32 * crowd_.listed;
     }
-    return best.id;
+    return crowd_.next == crowd_.listed ? nobody : crowd_.list[crowd_.next].index;
   }
 
  private:
   static constexpr std::uint32_t absent = UINT32_MAX;
-  static constexpr std::uint32_t loose = UINT32_MAX - 1;
-  static constexpr std::size_t most_loose = 24;
-  /// Bounds the time to build one tree, which cannot be sliced.
-  static constexpr std::size_t largest_tree = std::size_t{1} << 17U;
 
-  struct Entry {
-    Vec3f point = Vec3f::Zero();
-    std::uint32_t tree = absent;
-    std::uint32_t place = 0;  ///< In the tree, or among the loose.
-  };
+  /// Searches in a row from one place. A crowd that takes the points around it would search an
+  /// ever wider front for each, so it shares a list of the nearest.
+  struct Crowd {
+    static constexpr std::size_t least_size = 16;
 
-  struct Tree {
-    PointTree<3> index;
-    std::pmr::vector<std::uint32_t> ids;  ///< Ascending.
-    Vec3f low = Vec3f::Zero();
-    Vec3f high = Vec3f::Zero();
+    std::array<T, 4> query{};
+    std::size_t size = 0;
+    std::size_t next = 0;
+    std::size_t listed = 0;
+    bool lists_all = false;
+    std::array<Neighbor<T>, 512> list;
 
-    explicit Tree(const Context& context) : index({}, context), ids(context.memory) {}
+    void forget() { size = 0; }
 
-    [[nodiscard]] std::uint32_t nearest(const Vec3f& center, float radius) const {
-      const auto found = index.nearest(center, {.max_distance = radius});
-      return found && *found ? ids[(*found)->index] : nobody;
-    }
-
-    [[nodiscard]] float gap_to(const Vec3f& point) const {
-      return squared_length(Vec3f(point.cwiseMax(low).cwiseMin(high) - point));
-    }
-  };
-
-  struct Best {
-    float measure;
-    std::uint32_t id;
-
-    void offer(float other_measure, std::uint32_t other) {
-      if (other_measure < measure || (other_measure == measure && other < id)) {
-        *this = {other_measure, other};
+    /// Whether this search has enough like it before it.
+    bool joined_by(const Point& center, T radius) {
+      const std::array asked{center.x(), center.y(), center.z(), radius};
+      size = std::exchange(query, asked) == asked ? size + 1 : 1;
+      if (size == least_size) {
+        next = listed = 0;
+        lists_all = false;
       }
+      return size >= least_size;
     }
   };
 
-  void search(const Tree& tree, const Vec3f& center, Best& best) const {
-    if (const std::uint32_t id = tree.nearest(center, std::sqrt(best.measure)); id != nobody) {
-      best.offer(squared_length(Vec3f(entries_[id].point - center)), id);
-    }
-  }
+  UnfilledVector<std::uint32_t>& seats() { return index_.tree.point_seats; }
 
-  /// Returns the size of the new tree.
-  std::size_t plant() {
-    std::size_t count = (std::min)(loose_.size(), largest_tree);
-    for (; planted_ > 0; --planted_) {
-      const Tree& last = trees_[planted_ - 1];
-      if (last.index.size() > 2 * count || last.index.size() + count > largest_tree) {
-        break;
-      }
-      for (std::uint32_t place = 0; place < last.ids.size(); ++place) {
-        if (last.index.contains(place)) {
-          loose_.push_back(last.ids[place]);
-          ++count;
-        }
-      }
-    }
-    if (planted_ == trees_.size()) {
-      trees_.emplace_back(context_);
-    }
-    Tree& tree = trees_[planted_];
-    tree.ids.assign(loose_.end() - static_cast<std::ptrdiff_t>(count), loose_.end());
-    loose_.resize(loose_.size() - count);
-    if (!std::is_sorted(tree.ids.begin(), tree.ids.end())) {
-      std::sort(tree.ids.begin(), tree.ids.end());
-    }
-    gathered_.resize(count);
-    tree.low = tree.high = entries_[tree.ids[0]].point;
-    for (std::uint32_t place = 0; place < count; ++place) {
-      Entry& entry = entries_[tree.ids[place]];
-      entry.tree = planted_;
-      entry.place = place;
-      gathered_[place] = entry.point;
-      tree.low = tree.low.cwiseMin(entry.point);
-      tree.high = tree.high.cwiseMax(entry.point);
-    }
-    tree.index.build(gathered_).value();
-    ++planted_;
-    return count;
+  template <template <class, class> class Best>
+  std::size_t search(const Point& center, T radius, std::span<Neighbor<T>> room) {
+    const T limit = measure_limit<Euclidean>(radius);
+    return simd::dispatch(context_.simd, [&]<class Isa>(Isa) THRONG_KERNEL {
+      Best<T, Isa> best(room, limit);
+      const Probe<3, simd::Pack<T, Isa>, Euclidean, false> probe({}, center);
+      visits_ += search_tree<Isa>(index_.tree, probe, best);
+      return best.finish();
+    });
   }
 
   Context context_;
-  std::pmr::vector<Entry> entries_;  ///< By id.
-  std::pmr::vector<std::uint32_t> loose_;
-  std::pmr::vector<Tree> trees_;  ///< Those past `planted_` are kept for their memory.
-  std::pmr::vector<Vec3f> gathered_;
-  std::uint32_t planted_ = 0;
-  std::size_t size_ = 0;
+  ChangingTree<3, T> index_;
+  std::uint64_t visits_ = 0;
+  Crowd crowd_;
 };
 
 }  // namespace throng::detail::assembly

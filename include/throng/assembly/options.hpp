@@ -18,9 +18,9 @@ struct EnsembleOptions {
   static constexpr std::int32_t max_agents = 1 << 24;
 
   std::int32_t agents = 1000;
-  Vec3f box = Vec3f::Constant(10);  ///< The sides of the box, around the origin, they start in.
-  float size = 0.1F;                ///< An agent's side, for growing and for resting apart.
-  float speed = 1;                  ///< World units per second.
+  Vec3f box{10, 10, 10};  ///< The sides of the box, around the origin, they start in.
+  float size = 0.1F;      ///< An agent's side, for growing and for resting apart.
+  float speed = 1;        ///< World units per second.
   float vicinity = std::numeric_limits<float>::infinity();  ///< How far an agent sees ports.
   float widening = 0;  ///< What the vicinity gains each second after a trigger; at 0, agents wait.
   std::uint64_t planning_units = 1'000'000;  ///< A step's default budget: a few milliseconds.
@@ -109,7 +109,7 @@ inline Result<> validate(const EnsembleOptions& options) {
                  "agents must be from 0 to ", EnsembleOptions::max_agents, ", not ",
                  options.agents};
   }
-  if (!in_range(options.box) || options.box.minCoeff() < 0) {
+  if (!in_range(options.box) || options.box.x() < 0 || options.box.y() < 0 || options.box.z() < 0) {
     return Error{ErrorCode::invalid_argument, "each side of the box must be from 0 to 1e15"};
   }
   THRONG_TRY(validate_length("size", options.size));

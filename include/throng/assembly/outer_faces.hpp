@@ -20,12 +20,16 @@
 
 namespace throng::detail::assembly {
 
+template <class Point>
 class OuterFaces {
+  using Box = BasicBounds<Point>;
+  using Triangle = BasicTriangle<Point>;
+
  public:
   using Triangles = std::pmr::vector<Triangle>;
 
   /// The outer parts of the triangles, wound to face out.
-  static Triangles find(std::span<const Triangle> triangles, const Bounds& bounds,
+  static Triangles find(std::span<const Triangle> triangles, const Box& bounds,
                         const Context& context) {
     OuterFaces faces(triangles, bounds, context.memory);
     for (std::uint32_t index = 0; index < triangles.size(); ++index) {
@@ -53,14 +57,35 @@ class OuterFaces {
   };
 
   struct Plane {
-    Vec3d point;
-    Vec3d normal;
+    Point point;
+    Point normal;
 
-    [[nodiscard]] double height(const Vec3d& of) const { return dot(Vec3d(of - point), normal); }
+    [[nodiscard]] double height(const Point& of) const { return dot(Point(of - point), normal); }
+  };
+
+  /// The planes that stand on a triangle's edges. They quickly rule out the neighbors that only
+  /// touch it, of which a fan has thousands.
+  struct Fence {
+    std::array<Plane, 3> sides;
+    double rounding;
+
+    Fence(const Triangle& triangle, const Point& normal, double error) : rounding(error) {
+      for (std::size_t k = 0; k < 3; ++k) {
+        const Point& from = triangle.corners[k];
+        sides[k] = {from, normalized(cross(normal, Point(triangle.corners[(k + 1) % 3] - from)))};
+      }
+    }
+
+    [[nodiscard]] bool keeps_out(const Triangle& other) const {
+      return std::ranges::any_of(sides, [&](const Plane& side) {
+        const auto& [a, b, c] = other.corners;
+        return (std::max)({side.height(a), side.height(b), side.height(c)}) <= rounding;
+      });
+    }
   };
 
   /// Surfaces nearer than the tolerance are one: floats cannot tell them apart.
-  OuterFaces(std::span<const Triangle> triangles, const Bounds& bounds,
+  OuterFaces(std::span<const Triangle> triangles, const Box& bounds,
              std::pmr::memory_resource* memory)
       : triangles_(triangles),
         tolerance_(bounds.longest_side() * 2e-6 +
@@ -78,9 +103,9 @@ class OuterFaces {
     return std::abs(height) <= tolerance_ ? 0 : height;
   }
 
-  [[nodiscard]] Vec3d center_of(const Piece& piece) const {
-    Vec3d sum = Vec3d::Zero();
-    for (const Vec3d& corner : std::span(corners_).subspan(piece.begin, piece.count)) {
+  [[nodiscard]] Point center_of(const Piece& piece) const {
+    Point sum = Point::Zero();
+    for (const Point& corner : std::span(corners_).subspan(piece.begin, piece.count)) {
       sum += corner;
     }
     return sum / static_cast<double>(piece.count);
@@ -89,13 +114,13 @@ class OuterFaces {
   /// Calls `fn(point, height)` for a polygon's corners and, in between, where it crosses a plane.
   void trace(const auto& corner_at, std::size_t count, const Plane& plane, const auto& fn) const {
     for (std::size_t k = 0; k < count; ++k) {
-      const Vec3d from = corner_at(k);
-      const Vec3d to = corner_at(k + 1 == count ? 0 : k + 1);
+      const Point from = corner_at(k);
+      const Point to = corner_at(k + 1 == count ? 0 : k + 1);
       const double start = snapped(plane.height(from));
       const double end = snapped(plane.height(to));
       fn(from, start);
       if (start * end < 0) {
-        fn(Vec3d(from + (to - from) * (start / (start - end))), 0.0);
+        fn(Point(from + (to - from) * (start / (start - end))), 0.0);
       }
     }
   }
@@ -111,11 +136,15 @@ class OuterFaces {
     pieces_.push_back({corners_.size(), 3, index});
     corners_.insert(corners_.end(), triangle.corners.begin(), triangle.corners.end());
     covers_.clear();
+    const Fence fence(triangle, plane.normal, tolerance_ * 1e-6);
     tree_.for_each_near(triangle.bounds(), [&](std::uint32_t other) {
-      std::array<Vec3d, 3> contact;
+      if (fence.keeps_out(triangles_[other])) {
+        return;
+      }
+      std::array<Point, 3> contact;
       std::size_t count = 0;
       trace([&](std::size_t k) { return triangles_[other].corners[k]; }, 3, plane,
-            [&](const Vec3d& point, double height) {
+            [&](const Point& point, double height) {
               if (height == 0) {
                 contact[count++] = point;
               }
@@ -136,15 +165,15 @@ class OuterFaces {
   }
 
   /// Halves each piece from `first` on whose inside the segment passes through.
-  void cut_along_segment(std::size_t first, const Vec3d& from, const Vec3d& to,
-                         const Vec3d& normal) {
-    const Plane start{from, normalized(Vec3d(to - from))};
+  void cut_along_segment(std::size_t first, const Point& from, const Point& to,
+                         const Point& normal) {
+    const Plane start{from, normalized(Point(to - from))};
     const Plane knife{from, cross(start.normal, normal)};
     const std::size_t end = pieces_.size();
     for (std::size_t at = first; at < end && pieces_.size() - first < max_pieces; ++at) {
       const Piece whole = pieces_[at];
-      Bounds reach;  // x: along the segment, of the points on the knife; y: height above it
-      trace(whole, knife, [&](const Vec3d& point, double height) {
+      Box reach;  // x: along the segment, of the points on the knife; y: height above it
+      trace(whole, knife, [&](const Point& point, double height) {
         reach.low.y() = (std::min)(reach.low.y(), height);
         reach.high.y() = (std::max)(reach.high.y(), height);
         if (height == 0) {
@@ -161,7 +190,7 @@ class OuterFaces {
 
   Piece part_of(const Piece& whole, const Plane& knife, double side) {
     const std::size_t begin = corners_.size();
-    trace(whole, knife, [&](const Vec3d& point, double height) {
+    trace(whole, knife, [&](const Point& point, double height) {
       if (height * side >= 0) {
         corners_.push_back(point);
       }
@@ -170,12 +199,12 @@ class OuterFaces {
   }
 
   [[nodiscard]] bool covered(const Piece& piece) const {
-    const Vec3d center = center_of(piece);
+    const Point center = center_of(piece);
     return std::any_of(covers_.begin(), covers_.end(), [&](std::uint32_t index) {
       const auto& [a, b, c] = triangles_[index].corners;
-      const Vec3d normal = triangles_[index].area_vector();
-      const auto left_of = [&](const Vec3d& from, const Vec3d& to) {
-        return dot(cross(Vec3d(to - from), Vec3d(center - from)), normal) >= 0;
+      const Point normal = triangles_[index].area_vector();
+      const auto left_of = [&](const Point& from, const Point& to) {
+        return dot(cross(Point(to - from), Point(center - from)), normal) >= 0;
       };
       return left_of(a, b) && left_of(b, c) && left_of(c, a);
     });
@@ -183,8 +212,8 @@ class OuterFaces {
 
   /// Short walks first, since most outer pieces see the sky, and the front before the back.
   void find_outer_side(Piece& piece, Random random) const {
-    const Vec3d center = center_of(piece);
-    const Vec3d normal = plane_of(piece.triangle).normal;
+    const Point center = center_of(piece);
+    const Point normal = plane_of(piece.triangle).normal;
     for (const int flights : {4, 12, 96}) {
       for (const int side : {1, -1}) {
         if (escapes(center, normal * side, flights, random)) {
@@ -196,14 +225,14 @@ class OuterFaces {
   }
 
   /// Each flight stops short of what it would hit, so the walk crosses no face.
-  bool escapes(Vec3d point, Vec3d direction, int flights, Random& random) const {
+  bool escapes(Point point, Point direction, int flights, Random& random) const {
     for (double least = 2 * tolerance_; flights > 0; --flights, least = 0) {
       const double distance = tree_.cast(point, direction, least);
-      if (distance == TriangleTree::no_hit) {
+      if (distance == TriangleTree<Point>::no_hit) {
         return true;
       }
       point += direction * (least + (distance - least) * 0.75);
-      direction = random.in_ball<double, 3>();
+      direction = random.in_ball<typename Point::Scalar, 3>();
     }
     return false;
   }
@@ -211,7 +240,7 @@ class OuterFaces {
   [[nodiscard]] Triangles outer_triangles() const {
     Triangles outer(corners_.get_allocator());
     for (const Piece& piece : pieces_) {
-      const Vec3d* fan = &corners_[piece.begin];
+      const Point* fan = &corners_[piece.begin];
       for (std::size_t k = 2; piece.outer_side != 0 && k < piece.count; ++k) {
         outer.push_back(piece.outer_side > 0 ? Triangle{{fan[0], fan[k - 1], fan[k]}}
                                              : Triangle{{fan[0], fan[k], fan[k - 1]}});
@@ -222,8 +251,8 @@ class OuterFaces {
 
   std::span<const Triangle> triangles_;
   double tolerance_;
-  TriangleTree tree_;
-  std::pmr::vector<Vec3d> corners_;
+  TriangleTree<Point> tree_;
+  std::pmr::vector<Point> corners_;
   std::pmr::vector<Piece> pieces_;
   std::pmr::vector<std::uint32_t> covers_;  ///< Earlier triangles in the plane of the one at hand.
 };

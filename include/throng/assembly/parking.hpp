@@ -15,7 +15,12 @@
 namespace throng::detail::assembly {
 
 /// Resting places: cells of the agents' size, in the anchor's frame, that are clear of the shape.
+template <class Point>
 class Parking {
+  using Wide = WithScalar<double, Point>;
+  using Cell = WithScalar<int, Point>;
+  using Grid = BasicVoxelGrid<Cell>;
+
  public:
   explicit Parking(const Context& context) : context_(context), lattice_(context.memory) {}
 
@@ -28,62 +33,71 @@ class Parking {
   }
 
   /// Keeps resting places away from these ports, of which there is at least one.
-  SlicedWork avoid(std::span<const Vec3f> ports) {
+  SlicedWork avoid(std::span<const Point> ports) {
     co_yield for_each_sliced(context_, ports.size(), 2, [&](std::size_t port) {
-      bounds_.include(ports[port].cast<double>());
+      bounds_.include(ports[port].template cast<double>());
     });
     const double cell = (std::max)(double{lattice_.side()}, bounds_.longest_side() / 255);
-    const Vec3i size = (bounds_.size() / cell).cast<int>() + Vec3i::Ones();
-    shape_.emplace(VoxelGrid::create({size, cell, bounds_.low}, context_).value());
+    const Cell size = (bounds_.size() / cell).template cast<int>() + Cell::Ones();
+    shape_.emplace(Grid::create({size, cell, bounds_.low}, context_).value());
     co_yield for_each_sliced(context_, ports.size(), 4, [&](std::size_t port) {
-      shape_->set(cells_to(ports[port], 0).cast<int>());
+      shape_->set(cells_to(ports[port], 0).template cast<int>());
     });
   }
 
   /// The nearest point of a ring around the shape's broadest side, where agents do not hide it.
-  [[nodiscard]] Vec3f on_ring(const Vec3f& from) const {
+  [[nodiscard]] Point on_ring(const Point& from) const {
     int thinnest = 0;
     bounds_.size().minCoeff(&thinnest);
-    Vec3d outward = from.cast<double>() - bounds_.center();
+    Wide outward = from.template cast<double>() - bounds_.center();
     outward[thinnest] = 0;
-    if (outward == Vec3d::Zero()) {
+    if (outward == Wide::Zero()) {
       outward[(thinnest + 1) % 3] = 1;
     }
     const double radius = 0.6 * length(bounds_.size()) + 2 * lattice_.side();
-    return (bounds_.center() + normalized(outward) * radius).cast<float>();
+    return (bounds_.center() + normalized(outward) * radius).template cast<float>();
   }
 
-  /// The id index of the last agent that was sent to rest there, or `nobody`.
-  [[nodiscard]] std::uint32_t last_at(const Vec3f& place) const { return lattice_.find(place); }
-  void note(const Vec3f& place, std::uint32_t agent) { lattice_.note(place, agent); }
+  /// The id index of the agent that rests, or is on its way to rest, in a place; or `nobody`.
+  [[nodiscard]] std::uint32_t holder(const Point& place) const {
+    return lattice_.find(lattice_.cell_at(place));
+  }
+  void set_holder(const Point& place, std::uint32_t agent) {
+    lattice_.note(lattice_.cell_at(place)) = agent;
+  }
 
-  /// A place near the wanted one that `is_free` accepts. The range of the tries grows
-  /// geometrically, so a crowd of k costs each newcomer about log k of them.
-  [[nodiscard]] Vec3f find(const Vec3f& wanted, Random random, const auto& is_free) const {
-    Vec3f place = lattice_.snapped(wanted);
-    for (float range = 1.5F * lattice_.side();
-         (!is_free(place) || touches_shape(place)) && range < max_coordinate; range *= 1.2F) {
+  /// A vacant place near the wanted one, in a cell that is not `built`. The range of the tries
+  /// grows geometrically, so a crowd of k costs each newcomer about log k of them.
+  [[nodiscard]] Point find(const Point& wanted, Random random, const auto& built) const {
+    const auto taken = [&](const Point& place) {
+      const Point cell = lattice_.cell_at(place);
+      return lattice_.find(cell) != nobody || built(cell) || touches_shape(place);
+    };
+    Point place = lattice_.snapped(wanted);
+    for (float range = 1.5F * lattice_.side(); taken(place) && range < max_coordinate;
+         range *= 1.2F) {
       place = lattice_.snapped(wanted + random.in_ball<float, 3>() * range);
     }
     return place;
   }
 
  private:
-  [[nodiscard]] Vec3d cells_to(const Vec3f& point, double shift) const {
-    return (point.cast<double>() - bounds_.low + Vec3d::Constant(shift)) / shape_->layout().cell;
+  [[nodiscard]] Wide cells_to(const Point& point, double shift) const {
+    return (point.template cast<double>() - bounds_.low + Wide::Constant(shift)) /
+           shape_->layout().cell;
   }
 
-  [[nodiscard]] bool touches_shape(const Vec3f& place) const {
+  [[nodiscard]] bool touches_shape(const Point& place) const {
     if (!shape_) {
       return false;
     }
-    const Vec3d low = cells_to(place, -0.999 * lattice_.side()).cwiseMax(0);
-    const Vec3d high =
-        cells_to(place, 0.999 * lattice_.side()).cwiseMin(shape_->layout().size.cast<double>());
+    const Wide low = cells_to(place, -0.999 * lattice_.side()).cwiseMax(0);
+    const Wide high =
+        cells_to(place, 0.999 * lattice_.side()).cwiseMin(converted<Wide>(shape_->layout().size));
     if ((high - low).minCoeff() < 0) {
       return false;
     }
-    const Vec3i first = low.cast<int>();
+    const Cell first = low.template cast<int>();
     for (int z = first.z(); z <= high.z(); ++z) {
       for (int y = first.y(); y <= high.y(); ++y) {
         for (int x = first.x(); x <= high.x(); ++x) {
@@ -97,9 +111,9 @@ class Parking {
   }
 
   Context context_;
-  Lattice lattice_;
-  Bounds bounds_;
-  std::optional<VoxelGrid> shape_;  ///< The cells that hold a port.
+  Lattice<Point> lattice_;
+  BasicBounds<Wide> bounds_;
+  std::optional<Grid> shape_;  ///< The cells that hold a port.
 };
 
 }  // namespace throng::detail::assembly

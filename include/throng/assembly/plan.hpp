@@ -12,19 +12,21 @@
 #include <span>
 #include <utility>
 #include <vector>
+#include <throng/assembly/grouping.hpp>
 #include <throng/assembly/nearest_for_all.hpp>
 #include <throng/assembly/stage.hpp>
 #include <throng/core/budget.hpp>
 
 namespace throng::detail::assembly {
 
+template <class Point>
 class Plan {
  public:
   std::pmr::vector<EnsembleAgentId> agents;  ///< Those that were able at the trigger.
   std::pmr::vector<std::uint32_t> port_of;   ///< The answer for each, or `nobody`.
-  std::pmr::vector<Vec3f> places;            ///< Where that port is.
+  std::pmr::vector<Point> places;            ///< Where that port is.
 
-  explicit Plan(Stage& stage)
+  explicit Plan(Stage<Point>& stage)
       : agents(stage.context.memory),
         port_of(stage.context.memory),
         places(stage.context.memory),
@@ -36,7 +38,7 @@ class Plan {
   void cancel() { work_ = {}; }
 
   void begin() {
-    const Agents& all = stage_->agents;
+    const Agents<Point>& all = stage_->agents;
     const PoseAxes anchor(stage_->anchor);
     agents.clear();
     starts_.clear();
@@ -64,7 +66,7 @@ class Plan {
   void serialize(Archive& archive) {
     archive(agents, starts_, pieces_);
     if constexpr (Archive::loading) {
-      const auto usable = [](const Vec3f& start) { return in_range(start, max_reached); };
+      const auto usable = [](const Point& start) { return in_range(start, max_reached); };
       archive.require(agents.size() == starts_.size() && std::ranges::all_of(starts_, usable),
                       "its plan is not consistent");
     }
@@ -79,10 +81,15 @@ class Plan {
   }
 
  private:
+  using Item = ItemOf<Point>;
+  using Scalar = typename Point::Scalar;
   using Numbers = std::pmr::vector<std::uint32_t>;
 
+  /// What growth makes room for, so that no later step has to move its arrays.
+  static constexpr std::size_t ports_for_each_agent = 3;
+
   SlicedWork run() {
-    Site& site = stage_->site;
+    Site<Point>& site = stage_->site;
     co_yield fill_sliced(context(), port_of, agents.size(), [](std::size_t) { return nobody; });
     if (stage_->trigger.growth) {
       co_yield plant_seeds();
@@ -91,8 +98,7 @@ class Plan {
       co_yield plan_shape();
     }
     site.fresh.clear();
-    co_yield site.index_of(PortState::open).settle_sliced();
-    co_yield site.index_of(PortState::dormant).settle_sliced();
+    co_yield site.make_searchable();
     co_yield fill_sliced(context(), places, agents.size(), [&](std::size_t agent) {
       return port_of[agent] == nobody ? starts_[agent] : site.positions()[port_of[agent]];
     });
@@ -100,6 +106,7 @@ class Plan {
 
   /// Seeds are all placed before any opens a port, so that none loses its cell to a port.
   SlicedWork plant_seeds() {
+    stage_->clusters.make_room(ports_for_each_agent * agents.size());
     co_yield for_each_sliced(context(), agents.size(), 8, [&](std::size_t agent) {
       const std::uint32_t index = agents[agent].index;
       if (stage_->random(index, Purpose::seeding).chance(stage_->trigger.seed_chance)) {
@@ -112,7 +119,7 @@ class Plan {
   }
 
   SlicedWork plan_shape() {
-    Site& site = stage_->site;
+    Site<Point>& site = stage_->site;
     co_yield stage_->parking.avoid(site.positions());
     co_yield offer_ports();
     if (stage_->policies.match) {
@@ -130,7 +137,7 @@ class Plan {
   }
 
   SlicedWork offer_ports() {
-    Site& site = stage_->site;
+    Site<Point>& site = stage_->site;
     const std::size_t count = site.shape.size();
     std::pmr::vector<bool> held_back(count, false, context().memory);
     if (agents.size() < count) {
@@ -140,24 +147,21 @@ class Plan {
                                [&](std::size_t at) { held_back[site.reserve[at]] = true; });
     }
     site.make_room(count);
-    co_yield for_each_sliced(context(), count, 8, [&](std::size_t port) {
-      site.add_closed();
-      if (!held_back[port]) {
-        site.set(static_cast<std::uint32_t>(port), offered());
-      }
+    co_yield for_each_sliced(context(), count, 2, [&](std::size_t port) {
+      site.add(held_back[port] ? PortState::closed : offered());
     });
   }
 
   /// Puts all ports in the reserve, so that any number from its end are evenly spread: they are
   /// ordered by place, and then taken in van der Corput's sequence of halves, quarters, eighths.
   SlicedWork order_reserve() {
-    Site& site = stage_->site;
+    Site<Point>& site = stage_->site;
     const auto ports = site.positions();
     std::pmr::vector<Item> items(context().memory);
     co_yield fill_sliced(context(), items, ports.size(), [&](std::size_t port) {
       return Item{ports[port], static_cast<std::uint32_t>(port)};
     });
-    co_yield group(context(), items, 1);
+    co_yield group(context(), std::span(items), 1);
     const std::uint64_t marks = std::bit_ceil(ports.size());
     std::uint64_t mark = 0;
     std::size_t left = ports.size();
@@ -175,39 +179,39 @@ class Plan {
 
   /// For the agents that have no port yet.
   SlicedWork choose_nearest() {
-    const Site& site = stage_->site;
-    Candidates ports(context().memory);
+    const Site<Point>& site = stage_->site;
+    PointColumns<3, Scalar> ports(context().memory);
+    ColumnOrder<3, Scalar> choosing(context());
     ports.reset(site.count(offered()));
-    co_yield for_each_sliced(context(), site.size(), 4, [&](std::size_t at) {
-      if (const auto port = static_cast<std::uint32_t>(at); site.state(port) == offered()) {
-        ports.add(port, site.positions()[port]);
-      }
-    });
-    std::pmr::vector<Item> choosing(context().memory);
-    choosing.reserve(agents.size());
-    co_yield for_each_sliced(context(), agents.size(), 4, [&](std::size_t agent) {
-      if (port_of[agent] == nobody) {
-        choosing.push_back({starts_[agent], static_cast<std::uint32_t>(agent)});
-      }
-    });
-    if (!choosing.empty() && ports.size() > 0) {
+    choosing.reset(agents.size() - site.count(PortState::occupied));
+    co_yield list_sliced(context(), site.positions(), ports.view(),
+                         [&](std::uint32_t port) { return site.state(port) == offered(); });
+    co_yield list_sliced(context(), std::span<const Point>(starts_), choosing.points(),
+                         [&](std::uint32_t agent) { return port_of[agent] == nobody; });
+    if (choosing.size() > 0 && ports.size() > 0) {
       co_yield find_nearest_for_all(context(), choosing, ports, stage_->options.vicinity, port_of);
-      co_yield 2 * ports.size();  // for giving its memory back
+      co_yield ports.size() + choosing.size();  // for giving their memory back
     }
   }
 
-  /// For all to arrive together, none may find its port taken.
+  /// For all to arrive together, none may find its port taken. Each search pays for what it visits,
+  /// which from the middle of a shell is every port.
   SlicedWork claim_nearest() {
-    Site& site = stage_->site;
-    co_yield site.index_of(PortState::open).settle_sliced();
-    co_yield for_each_sliced(context(), agents.size(), 400, [&](std::size_t agent) {
-      assign(agent, site.nearest(PortState::open, starts_[agent], stage_->options.vicinity));
-    });
+    Site<Point>& site = stage_->site;
+    co_yield site.make_searchable();
+    const auto units = [&] { return 4 * site.index_of(PortState::open).visits(); };
+    for (std::size_t agent = 0; agent < agents.size();) {
+      const std::uint64_t before = units();
+      for (; agent < agents.size() && units() - before < 65536; ++agent) {
+        assign(agent, site.nearest(PortState::open, starts_[agent], stage_->options.vicinity));
+      }
+      co_yield units() - before;
+    }
   }
 
   /// Hands the matcher the offered ports, and the agents that see any of them.
   SlicedWork match() {
-    Site& site = stage_->site;
+    Site<Point>& site = stage_->site;
     if (stage_->short_sighted()) {
       co_yield choose_nearest();
     }
@@ -243,12 +247,12 @@ class Plan {
 
   /// Some of a list of points, and their places in it.
   struct Subset {
-    std::pmr::vector<Vec3f> points;
+    std::pmr::vector<Point> points;
     Numbers numbers;
 
     explicit Subset(std::pmr::memory_resource* memory) : points(memory), numbers(memory) {}
 
-    SlicedWork take(const Context& context, std::span<const Vec3f> all, auto wanted) {
+    SlicedWork take(const Context& context, std::span<const Point> all, auto wanted) {
       points.reserve(all.size());
       numbers.reserve(all.size());
       return for_each_sliced(context, all.size(), 4, [this, all, wanted](std::size_t at) {
@@ -260,8 +264,8 @@ class Plan {
     }
   };
 
-  Stage* stage_;
-  std::pmr::vector<Vec3f> starts_;  ///< In the anchor's frame.
+  Stage<Point>* stage_;
+  std::pmr::vector<Point> starts_;  ///< In the anchor's frame.
   std::uint64_t pieces_ = 0;
   SlicedWork work_;
 };

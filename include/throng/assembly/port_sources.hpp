@@ -34,11 +34,12 @@ namespace detail::assembly {
 
 /// Dart throwing with a shrinking radius: each pass takes, in their random order, the candidates
 /// that are clear of all those taken. Returns the indices of exactly `count` of them.
-inline Result<std::pmr::vector<std::uint32_t>> choose_evenly(std::span<const Vec3f> candidates,
-                                                             std::size_t count, float spacing,
-                                                             const Context& context) {
+template <class Point>
+Result<std::pmr::vector<std::uint32_t>> choose_evenly(std::span<const Point> candidates,
+                                                      std::size_t count, float spacing,
+                                                      const Context& context) {
   const float widest = 0.9F * spacing;  // too wide for `count` darts to fit
-  PointGrid<3> grid({}, context);
+  PointGrid<3, typename Point::Scalar> grid({}, context);
   THRONG_TRY(grid.build(candidates, widest));
   NeighborBuffer<float> buffer(context.memory);
   constexpr float taken = -1;
@@ -66,8 +67,9 @@ inline Result<std::pmr::vector<std::uint32_t>> choose_evenly(std::span<const Vec
 }
 
 /// The median distance to the nearest other place, over a thousand points or so; 1 if none has one.
-inline Result<float> usual_spacing(std::span<const Vec3f> points, const Context& context) {
-  PointTree<3> tree({}, context);
+template <class Point>
+Result<float> usual_spacing(std::span<const Point> points, const Context& context) {
+  PointTree<3, typename Point::Scalar> tree({}, context);
   THRONG_TRY(tree.build(points));
   std::pmr::vector<float> gaps(context.memory);
   for (std::size_t at = 0; at < points.size(); at += points.size() / 1024 + 1) {
@@ -86,51 +88,59 @@ inline Result<float> usual_spacing(std::span<const Vec3f> points, const Context&
 }  // namespace detail::assembly
 
 /// A port at the center of each filled cell, in the order of `VoxelGrid::for_each`.
-inline Result<Ports> ports_from_voxels(const VoxelGrid& grid, const Context& context = {}) {
+template <class Point = Vec3f>
+Result<BasicPorts<Point>> ports_from_voxels(const VoxelGrid& grid, const Context& context = {}) {
   const std::size_t count = grid.count();
-  THRONG_TRY(Ports::validate_size(count));
-  std::pmr::vector<Vec3f> centers(context.memory);
+  THRONG_TRY(BasicPorts<Point>::validate_size(count));
+  std::pmr::vector<Point> centers(context.memory);
   centers.reserve(count);
-  grid.for_each([&](const Vec3i& cell) { centers.emplace_back(grid.center(cell).cast<float>()); });
-  return Ports::create(
+  grid.for_each([&](const auto& cell) {
+    centers.emplace_back(detail::assembly::converted<Point>(grid.center(cell)));
+  });
+  return BasicPorts<Point>::create(
       {.positions = centers, .spacing = static_cast<float>(grid.layout().cell), .lattice = true},
       context);
 }
 
 /// A port in each voxel of a mesh.
-inline Result<Ports> ports_from_mesh(MeshView mesh, const VoxelOptions& options,
-                                     const Context& context = {}) {
-  THRONG_TRY(Ports::validate_size((std::max)(options.count, std::size_t{1})));
-  const auto grid = voxelize(mesh, options, context);
+template <class Point = Vec3f>
+Result<BasicPorts<Point>> ports_from_mesh(MeshView mesh, const VoxelOptions& options,
+                                          const Context& context = {}) {
+  THRONG_TRY(BasicPorts<Point>::validate_size((std::max)(options.count, std::size_t{1})));
+  const auto grid = voxelize<detail::assembly::WithScalar<int, Point>>(mesh, options, context);
   THRONG_TRY(grid);
-  return ports_from_voxels(*grid, context);
+  return ports_from_voxels<Point>(*grid, context);
 }
 
 /// A port at each point, in order.
-inline Result<Ports> ports_from_points(std::span<const Vec3f> points,
-                                       std::span<const Vec3f> normals = {},
-                                       const Context& context = {}) {
-  THRONG_TRY(Ports::validate_size(points.size()));
-  const auto spacing = detail::assembly::usual_spacing(points, context);
+template <class Point = Vec3f>
+Result<BasicPorts<Point>> ports_from_points(std::span<const Vec3f> points,
+                                            std::span<const Vec3f> normals = {},
+                                            const Context& context = {}) {
+  THRONG_TRY(BasicPorts<Point>::validate_size(points.size()));
+  const auto spacing = detail::assembly::usual_spacing<Point>(points, context);
   THRONG_TRY(spacing);
-  return Ports::create({points, normals, *spacing}, context);
+  return BasicPorts<Point>::create({points, normals, *spacing}, context);
 }
 
 /// Exactly `options.count` ports on a surface, with its normals.
-inline Result<Ports> ports_from_surface(const Surface& surface, const SampleOptions& options,
-                                        const Context& context = {}) {
+template <class Point = Vec3f>
+Result<BasicPorts<Point>> ports_from_surface(const BasicSurface<Point>& surface,
+                                             const SampleOptions& options,
+                                             const Context& context = {}) {
   constexpr std::size_t darts_for_each_port = 8;
-  THRONG_TRY(Ports::validate_size(options.count));
+  THRONG_TRY(BasicPorts<Point>::validate_size(options.count));
   const auto spacing =
       static_cast<float>(std::sqrt(surface.area() / static_cast<double>(options.count)));
   THRONG_TRY(detail::assembly::validate_length("the ports' spacing", spacing));
   const bool even = options.spread == SampleSpread::even;
-  std::pmr::vector<Vec3f> positions(options.count * (even ? darts_for_each_port : 1),
+  std::pmr::vector<Point> positions(options.count * (even ? darts_for_each_port : 1),
                                     context.memory);
-  std::pmr::vector<Vec3f> normals(positions.size(), context.memory);
+  std::pmr::vector<Point> normals(positions.size(), context.memory);
   THRONG_TRY(surface.sample(options.seed, positions, normals));
   if (even) {
-    auto chosen = detail::assembly::choose_evenly(positions, options.count, spacing, context);
+    auto chosen =
+        detail::assembly::choose_evenly<Point>(positions, options.count, spacing, context);
     THRONG_TRY(chosen);
     std::sort(chosen->begin(), chosen->end());  // so that none is overwritten before it moves
     for (std::size_t port = 0; port < options.count; ++port) {
@@ -138,16 +148,17 @@ inline Result<Ports> ports_from_surface(const Surface& surface, const SampleOpti
       normals[port] = normals[(*chosen)[port]];
     }
   }
-  return Ports::create(
+  return BasicPorts<Point>::create(
       {std::span(positions).first(options.count), std::span(normals).first(options.count), spacing},
       context);
 }
 
 /// The same on a mesh's outer surface.
-inline Result<Ports> ports_from_surface(MeshView mesh, const SampleOptions& options,
-                                        const Context& context = {}) {
-  THRONG_TRY(Ports::validate_size(options.count));
-  const auto surface = Surface::create(mesh, SurfaceFaces::outer, context);
+template <class Point = Vec3f>
+Result<BasicPorts<Point>> ports_from_surface(MeshView mesh, const SampleOptions& options,
+                                             const Context& context = {}) {
+  THRONG_TRY(BasicPorts<Point>::validate_size(options.count));
+  const auto surface = BasicSurface<Point>::create(mesh, SurfaceFaces::outer, context);
   THRONG_TRY(surface);
   return ports_from_surface(*surface, options, context);
 }

@@ -21,21 +21,23 @@ struct PortLayout {
 };
 
 /// The places that make up a shape. Make them ahead of time, with `port_sources.hpp`.
-class Ports {
+template <class Point>
+class BasicPorts {
  public:
   static constexpr std::size_t max_size = std::size_t{1} << 24U;
 
   /// No ports: something to `restore` into.
-  explicit Ports(const Context& context = {})
+  explicit BasicPorts(const Context& context = {})
       : positions_(context.memory), normals_(context.memory) {}
 
-  static Result<Ports> create(const PortLayout& layout, const Context& context = {}) {
+  static Result<BasicPorts> create(const PortLayout& layout, const Context& context = {}) {
     THRONG_TRY(validate(layout));
-    Ports ports(context);
+    BasicPorts ports(context);
     ports.positions_.assign(layout.positions.begin(), layout.positions.end());
     ports.normals_.reserve(layout.normals.size());
-    for (const Vec3f& normal : layout.normals) {
-      ports.normals_.emplace_back(normalized(Vec3d(normal.cast<double>())).cast<float>());
+    for (const Point& normal : layout.normals) {
+      ports.normals_.emplace_back(
+          normalized(normal.template cast<double>().eval()).template cast<float>());
     }
     ports.spacing_ = layout.spacing;
     ports.lattice_ = layout.lattice;
@@ -54,9 +56,9 @@ class Ports {
   }
 
   [[nodiscard]] std::size_t size() const { return positions_.size(); }
-  [[nodiscard]] std::span<const Vec3f> positions() const { return positions_; }
+  [[nodiscard]] std::span<const Point> positions() const { return positions_; }
   /// Unit vectors, or none. An agent docks with its z axis along its port's.
-  [[nodiscard]] std::span<const Vec3f> normals() const { return normals_; }
+  [[nodiscard]] std::span<const Point> normals() const { return normals_; }
   [[nodiscard]] float spacing() const { return spacing_; }
   [[nodiscard]] bool lattice() const { return lattice_; }
 
@@ -67,7 +69,7 @@ class Ports {
   [[nodiscard]] std::uint64_t state_hash() const { return hash_state(format, *this); }
 
   Result<> restore(std::span<const std::byte> bytes) {
-    Ports loaded({.memory = positions_.get_allocator().resource()});
+    BasicPorts loaded({.memory = positions_.get_allocator().resource()});
     THRONG_TRY(load_snapshot(format, bytes, loaded));
     *this = std::move(loaded);
     return {};
@@ -100,7 +102,7 @@ class Ports {
       }
     }
     for (std::size_t port = 0; port < layout.normals.size(); ++port) {
-      if (!is_finite(layout.normals[port]) || layout.normals[port] == Vec3f::Zero()) {
+      if (!is_finite(layout.normals[port]) || layout.normals[port] == Point::Zero()) {
         return Error{ErrorCode::invalid_argument, "port ", port,
                      ": its normal is zero, NaN or infinite"};
       }
@@ -108,10 +110,12 @@ class Ports {
     return detail::assembly::validate_length("the ports' spacing", layout.spacing);
   }
 
-  std::pmr::vector<Vec3f> positions_;
-  std::pmr::vector<Vec3f> normals_;
+  std::pmr::vector<Point> positions_;
+  std::pmr::vector<Point> normals_;
   float spacing_ = 1;
   bool lattice_ = false;
 };
+
+using Ports = BasicPorts<Vec3f>;
 
 }  // namespace throng

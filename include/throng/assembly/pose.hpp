@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cmath>
-#include <string_view>
+#include <throng/assembly/points.hpp>
 #include <throng/core/math.hpp>
 #include <throng/core/result.hpp>
 #include <throng/core/vec.hpp>
@@ -17,8 +17,12 @@ struct Rotation {
 
   /// Counterclockwise, seen from the tip of `axis`.
   [[nodiscard]] static Rotation about(const Vec3f& axis, float radians) {
-    const Vec3f part = normalized(axis) * static_cast<float>(math::sin(radians / 2));
-    return {part.x(), part.y(), part.z(), static_cast<float>(math::cos(radians / 2))};
+    const float size = length(axis);
+    const auto part = [&, sine = static_cast<float>(math::sin(radians / 2))](float along) {
+      return (size > 0 ? along / size : 0) * sine;
+    };
+    return {part(axis.x()), part(axis.y()), part(axis.z()),
+            static_cast<float>(math::cos(radians / 2))};
   }
 
   /// The shortest turn that takes the z axis to a unit vector.
@@ -47,7 +51,7 @@ struct Rotation {
 
 /// A place and a heading.
 struct Pose {
-  Vec3f position = Vec3f::Zero();
+  Vec3f position{0, 0, 0};
   Rotation rotation{};
 
   friend bool operator==(const Pose&, const Pose&) = default;
@@ -70,43 +74,20 @@ struct PoseAxes {
   }
 
   [[nodiscard]] Vec3f to_world(const Vec3f& local) const {
-    return x_axis * local.x() + y_axis * local.y() + z_axis * local.z() + origin;
+    const auto along = [&](int axis) {
+      return x_axis[axis] * local.x() + y_axis[axis] * local.y() + z_axis[axis] * local.z() +
+             origin[axis];
+    };
+    return {along(0), along(1), along(2)};
   }
 
   [[nodiscard]] Vec3f to_local(const Vec3f& world) const {
-    const Vec3f offset = world - origin;
+    const Vec3f offset{world.x() - origin.x(), world.y() - origin.y(), world.z() - origin.z()};
     return {dot(offset, x_axis), dot(offset, y_axis), dot(offset, z_axis)};
   }
 };
 
 namespace detail::assembly {
-
-inline constexpr float max_coordinate = 1e15F;
-/// What changes of frame and resting to the side can make of that; spatial indexes still take it.
-inline constexpr float max_reached = 2e17F;
-
-inline bool in_range(const Vec3f& point, float limit = max_coordinate) {
-  return std::abs(point.x()) <= limit && std::abs(point.y()) <= limit &&
-         std::abs(point.z()) <= limit;
-}
-
-inline Result<> validate(const Vec3f& point, float limit = max_coordinate) {
-  if (in_range(point, limit)) [[likely]] {
-    return {};
-  }
-  if (!is_finite(point)) {
-    return Error{ErrorCode::invalid_argument, "a coordinate is NaN or infinite"};
-  }
-  return Error{ErrorCode::limit_exceeded, "a coordinate is past the limit of ", limit};
-}
-
-/// Lengths are squared in floats, so they can be too small as well.
-inline Result<> validate_length(std::string_view name, float value) {
-  if (value >= 1 / max_coordinate && value <= max_coordinate) {
-    return {};
-  }
-  return Error{ErrorCode::invalid_argument, name, " must be from 1e-15 to 1e15, not ", value};
-}
 
 inline Result<> validate(const Pose& pose) {
   THRONG_TRY(validate(pose.position));

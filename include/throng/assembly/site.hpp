@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory_resource>
 #include <span>
+#include <utility>
 #include <vector>
 #include <throng/assembly/nearest_set.hpp>
 #include <throng/assembly/ports.hpp>
@@ -21,9 +22,10 @@ enum class PortState : std::uint8_t {
 };
 
 /// The ports of the assembly under way: a shape's, or those that growth has made so far.
+template <class Point>
 class Site {
  public:
-  Ports shape;                              ///< Empty in growth.
+  BasicPorts<Point> shape;                  ///< Empty in growth.
   std::pmr::vector<std::uint32_t> reserve;  ///< The closed ports of a shape, next to open last.
   std::pmr::vector<std::uint32_t> fresh;    ///< Opened, and not yet offered to waiting agents.
 
@@ -37,6 +39,8 @@ class Site {
         open_(context),
         dormant_(context) {}
 
+  [[nodiscard]] const Context& context() const { return open_.context(); }
+
   /// Forgets all but `shape`.
   void clear() {
     reserve.clear();
@@ -47,43 +51,59 @@ class Site {
     open_.clear();
     dormant_.clear();
     counts_ = {};
+    searchable_ = false;
   }
 
   void make_room(std::size_t ports) {
     states_.reserve(ports);
     holders_.reserve(ports);
-    open_.reserve(ports);
+    grown_.reserve(shape.size() > 0 ? 0 : ports);
   }
 
-  /// Takes in the next of the shape's ports, closed.
-  void add_closed() {
-    states_.push_back(PortState::closed);
+  /// Takes in the next of the shape's ports. Only before `make_searchable`, unless it is closed.
+  void add(PortState state) {
+    states_.push_back(state);
     holders_.push_back(nobody);
-    ++tally(PortState::closed);
+    ++tally(state);
   }
 
-  std::uint32_t grow_closed(const Vec3f& position) {
+  std::uint32_t grow_closed(const Point& position) {
     grown_.push_back(position);
-    add_closed();
+    add(PortState::closed);
     return static_cast<std::uint32_t>(size() - 1);
   }
 
   [[nodiscard]] std::size_t size() const { return states_.size(); }
-  [[nodiscard]] std::span<const Vec3f> positions() const {
+  [[nodiscard]] std::span<const Point> positions() const {
     return shape.size() > 0 ? shape.positions() : grown_;
   }
   [[nodiscard]] PortState state(std::uint32_t port) const { return states_[port]; }
   [[nodiscard]] bool vacant(std::uint32_t port) const {
     return states_[port] == PortState::open || states_[port] == PortState::claimed;
   }
-  /// The id index of the agent that has claimed or occupies it.
-  [[nodiscard]] std::uint32_t holder(std::uint32_t port) const { return holders_[port]; }
   [[nodiscard]] std::size_t count(PortState state) const {
     return counts_[static_cast<std::size_t>(state)];
   }
 
+  /// Asks for the memory that a change to a port will touch. The port need not exist.
+  void prefetch(std::uint32_t port) const {
+    simd::prefetch(states_.data(), port);
+    simd::prefetch(holders_.data(), port);
+    open_.prefetch(port);
+  }
+
+  /// Indexes the open ports and the dormant ones, unless that is done.
+  SlicedWork make_searchable() {
+    if (!std::exchange(searchable_, true)) {
+      for (const PortState state : {PortState::open, PortState::dormant}) {
+        const auto wanted = [&](std::size_t port) { return states_[port] == state; };
+        co_yield index_of(state).fill(positions(), count(state), wanted);
+      }
+    }
+  }
+
   /// The ports that are open, or else those that are dormant.
-  [[nodiscard]] NearestSet& index_of(PortState state) {
+  [[nodiscard]] NearestSet<Point>& index_of(PortState state) {
     return state == PortState::open ? open_ : dormant_;
   }
 
@@ -92,9 +112,12 @@ class Site {
       index_of(states_[port]).erase(port);
     }
     --tally(states_[port]);
+    ++tally(state);
     states_[port] = state;
     holders_[port] = holder;
-    enter(port);
+    if (indexed(state)) {
+      index_of(state).insert(port, positions()[port]);
+    }
   }
 
   void open(std::uint32_t port) {
@@ -110,10 +133,8 @@ class Site {
   }
 
   /// The nearest port in one of the indexed states, or `nobody`.
-  std::uint32_t nearest(PortState state, const Vec3f& center, float radius) {
-    NearestSet& index = index_of(state);
-    index.settle();
-    return index.empty() ? nobody : index.nearest(center, radius);
+  std::uint32_t nearest(PortState state, const Point& center, float radius) {
+    return index_of(state).nearest(center, radius);
   }
 
   /// All but `shape`, which is loaded first.
@@ -122,41 +143,35 @@ class Site {
     archive(grown_, states_, holders_, reserve, fresh);
     if constexpr (Archive::loading) {
       if (archive.require(archive.ok() && consistent(), "its ports are not consistent")) {
-        for (std::uint32_t port = 0; port < size(); ++port) {
-          enter(port);
+        for (const PortState state : states_) {
+          ++tally(state);
         }
       }
     }
   }
 
  private:
-  static bool indexed(PortState state) {
-    return state == PortState::open || state == PortState::dormant;
+  [[nodiscard]] bool indexed(PortState state) const {
+    return searchable_ && (state == PortState::open || state == PortState::dormant);
   }
 
   std::size_t& tally(PortState state) { return counts_[static_cast<std::size_t>(state)]; }
-
-  void enter(std::uint32_t port) {
-    ++tally(states_[port]);
-    if (indexed(states_[port])) {
-      index_of(states_[port]).insert(port, positions()[port]);
-    }
-  }
 
   [[nodiscard]] bool consistent() const {
     const auto exists = [&](std::uint32_t port) { return port < size(); };
     return positions().size() == size() && holders_.size() == size() &&
            std::ranges::all_of(reserve, exists) && std::ranges::all_of(fresh, exists) &&
-           std::ranges::all_of(grown_, [](const Vec3f& point) { return in_range(point); }) &&
+           std::ranges::all_of(grown_, [](const Point& point) { return in_range(point); }) &&
            std::ranges::all_of(states_, [](PortState s) { return s <= PortState::occupied; });
   }
 
-  std::pmr::vector<Vec3f> grown_;
+  std::pmr::vector<Point> grown_;
   std::pmr::vector<PortState> states_;
-  std::pmr::vector<std::uint32_t> holders_;
-  NearestSet open_;
-  NearestSet dormant_;
+  std::pmr::vector<std::uint32_t> holders_;  ///< The id index of the agent that claims or occupies.
+  NearestSet<Point> open_;
+  NearestSet<Point> dormant_;
   std::array<std::size_t, static_cast<std::size_t>(PortState::occupied) + 1> counts_{};
+  bool searchable_ = false;
 };
 
 }  // namespace throng::detail::assembly

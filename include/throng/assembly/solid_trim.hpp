@@ -11,11 +11,14 @@
 
 namespace throng::detail::assembly {
 
+template <class Cell>
 class SolidTrim {
+  using Grid = BasicVoxelGrid<Cell>;
+
  public:
   /// `solid` is the touched cells and all that they enclose. `crossed[axis]` has a cell filled if
   /// the surface passes between its center and that of the cell before it along that axis.
-  static void trim(VoxelGrid& solid, VoxelGrid& touched, std::span<const VoxelGrid> crossed,
+  static void trim(Grid& solid, Grid& touched, std::span<const Grid> crossed,
                    std::pmr::memory_resource* memory) {
     SolidTrim trim(solid, touched, crossed, memory);
     trim.take_off_outside();
@@ -23,15 +26,15 @@ class SolidTrim {
   }
 
  private:
-  SolidTrim(VoxelGrid& solid, VoxelGrid& touched, std::span<const VoxelGrid> crossed,
+  SolidTrim(Grid& solid, Grid& touched, std::span<const Grid> crossed,
             std::pmr::memory_resource* memory)
       : solid_(solid), touched_(touched), crossed_(crossed), taken_(memory) {}
 
   /// Whether `fn(neighbor, surface_between)` is true of any of a cell's six.
-  [[nodiscard]] bool any_side(const Vec3i& cell, const auto& fn) const {
-    const auto along = [&](std::size_t axis, const Vec3i& step) {
-      return fn(Vec3i(cell - step), crossed_[axis].filled(cell)) ||
-             fn(Vec3i(cell + step), crossed_[axis].filled(cell + step));
+  [[nodiscard]] bool any_side(const Cell& cell, const auto& fn) const {
+    const auto along = [&](std::size_t axis, const Cell& step) {
+      return fn(Cell(cell - step), crossed_[axis].filled(cell)) ||
+             fn(Cell(cell + step), crossed_[axis].filled(cell + step));
     };
     return along(0, {1, 0, 0}) || along(1, {0, 1, 0}) || along(2, {0, 0, 1});
   }
@@ -39,20 +42,20 @@ class SolidTrim {
   /// A center is outside if it can see one that is. A crack in the mesh lets this into the touched
   /// cells, and no deeper.
   void take_off_outside() {
-    const auto take = [&](const Vec3i& cell) {
+    const auto take = [&](const Cell& cell) {
       if (touched_.filled(cell) && solid_.filled(cell)) {
         solid_.set(cell, false);
         taken_.push_back(cell);
       }
     };
-    touched_.for_each([&](const Vec3i& cell) {
+    touched_.for_each([&](const Cell& cell) {
       if (any_side(cell,
-                   [&](const Vec3i& next, bool wall) { return !wall && !solid_.filled(next); })) {
+                   [&](const Cell& next, bool wall) { return !wall && !solid_.filled(next); })) {
         take(cell);
       }
     });
     for (std::size_t at = 0; at < taken_.size(); ++at) {  // NOLINT(modernize-loop-convert): grows
-      (void)any_side(Vec3i(taken_[at]), [&](const Vec3i& next, bool wall) {
+      (void)any_side(Cell(taken_[at]), [&](const Cell& next, bool wall) {
         if (!wall) {
           take(next);
         }
@@ -61,10 +64,10 @@ class SolidTrim {
     }
   }
 
-  [[nodiscard]] bool beside_solid(const Vec3i& cell) const {
-    bool found = any_side(cell, [&](const Vec3i& next, bool) { return solid_.filled(next); });
+  [[nodiscard]] bool beside_solid(const Cell& cell) const {
+    bool found = any_side(cell, [&](const Cell& next, bool) { return solid_.filled(next); });
     for (int corner = 0; corner < 27 && !found; ++corner) {
-      found = solid_.filled(cell + Vec3i(corner % 3 - 1, corner / 3 % 3 - 1, corner / 9 - 1));
+      found = solid_.filled(cell + Cell(corner % 3 - 1, corner / 3 % 3 - 1, corner / 9 - 1));
     }
     return found;
   }
@@ -72,23 +75,23 @@ class SolidTrim {
   /// Sheets pass between two outside centers. Rods may pass between none, but lie away from the
   /// solid; the cells at their feet come back too.
   void put_back_thin_parts() {
-    for (const Vec3i& cell : taken_) {
+    for (const Cell& cell : taken_) {
       touched_.set(cell, !beside_solid(cell));
     }
-    std::erase_if(taken_, [&](const Vec3i& cell) {
-      return !touched_.filled(cell) && !any_side(cell, [&](const Vec3i& next, bool wall) {
+    std::erase_if(taken_, [&](const Cell& cell) {
+      return !touched_.filled(cell) && !any_side(cell, [&](const Cell& next, bool wall) {
         return !solid_.filled(next) && (wall || touched_.filled(next));
       });
     });
-    for (const Vec3i& cell : taken_) {
+    for (const Cell& cell : taken_) {
       solid_.set(cell);
     }
   }
 
-  VoxelGrid& solid_;
-  VoxelGrid& touched_;
-  std::span<const VoxelGrid> crossed_;
-  std::pmr::vector<Vec3i> taken_;
+  Grid& solid_;
+  Grid& touched_;
+  std::span<const Grid> crossed_;
+  std::pmr::vector<Cell> taken_;
 };
 
 }  // namespace throng::detail::assembly

@@ -38,16 +38,17 @@ struct Trigger {
 enum class Purpose : std::uint8_t { scatter = 1, seeding, rule, parking };
 
 /// What planning and docking share. It never moves, since its parts and the plan refer to it.
+template <class Point>
 struct Stage {
   Context context;
   Policies policies;
   EnsembleOptions options;
   Trigger trigger;
   Pose anchor;
-  Agents agents;
-  Site site;
-  Clusters clusters;
-  Parking parking;
+  Agents<Point> agents;
+  Site<Point> site;
+  Clusters<Point> clusters;
+  Parking<Point> parking;
 
   Stage(const Policies& chosen, const Context& lent)
       : context(lent),
@@ -72,7 +73,7 @@ struct Stage {
   }
 
   void apply_rule(std::uint32_t port) {
-    GrowthSite docked(clusters, port, random(port, Purpose::rule));
+    BasicGrowthSite<Point> docked(clusters, port, random(port, Purpose::rule));
     policies.rule(docked);
   }
 

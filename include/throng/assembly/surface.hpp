@@ -19,19 +19,24 @@ enum class SurfaceFaces : std::uint8_t {
 };
 
 /// A mesh's area, ready to be sampled any number of times. It does not refer to the mesh.
-class Surface {
+template <class Point>
+class BasicSurface {
+  using Wide = detail::assembly::WithScalar<double, Point>;
+  using Triangle = detail::assembly::BasicTriangle<Wide>;
+
  public:
-  static Result<Surface> create(MeshView mesh, SurfaceFaces faces = SurfaceFaces::outer,
-                                const Context& context = {}) {
-    const auto bounds = bounds_of(mesh);
+  static Result<BasicSurface> create(MeshView mesh, SurfaceFaces faces = SurfaceFaces::outer,
+                                     const Context& context = {}) {
+    const auto bounds = bounds_of<Wide>(mesh);
     THRONG_TRY(bounds);
     std::pmr::vector<Triangle> triangles(context.memory);
     triangles.reserve(mesh.indices.size() / 3);
-    detail::assembly::for_each_triangle(mesh, [&](const Triangle& t) { triangles.push_back(t); });
+    detail::assembly::for_each_triangle<Wide>(mesh,
+                                              [&](const Triangle& t) { triangles.push_back(t); });
     if (faces == SurfaceFaces::outer) {
-      triangles = detail::assembly::OuterFaces::find(triangles, *bounds, context);
+      triangles = detail::assembly::OuterFaces<Wide>::find(triangles, *bounds, context);
     }
-    Surface surface(triangles, context);
+    BasicSurface surface(triangles, context);
     if (!(surface.area_ > 0)) {
       return Error{ErrorCode::invalid_argument, "the mesh's outer surface has zero area"};
     }
@@ -41,8 +46,8 @@ class Surface {
   [[nodiscard]] double area() const { return area_; }
 
   /// Fills `positions` with independent points, uniform by area. `normals` is empty or as long.
-  Result<> sample(std::uint64_t seed, std::span<Vec3f> positions,
-                  std::span<Vec3f> normals = {}) const {
+  Result<> sample(std::uint64_t seed, std::span<Point> positions,
+                  std::span<Point> normals = {}) const {
     if (!normals.empty() && normals.size() != positions.size()) {
       return Error{ErrorCode::invalid_argument, "there is room for ", positions.size(),
                    " positions but ",           normals.size(),       " normals"};
@@ -63,17 +68,16 @@ class Surface {
   }
 
  private:
-  using Triangle = detail::assembly::Triangle;
   static constexpr std::uint64_t sampling_purpose = 0x73757266;
 
   struct Facet {
-    Vec3f corner;
-    Vec3f first_edge;
-    Vec3f second_edge;
-    Vec3f normal;
+    Point corner;
+    Point first_edge;
+    Point second_edge;
+    Point normal;
 
     /// A point of the parallelogram, folded into the triangle.
-    [[nodiscard]] Vec3f point(std::uint64_t bits) const {
+    [[nodiscard]] Point point(std::uint64_t bits) const {
       const std::uint64_t overflow = ((bits >> 32U) + (bits & UINT32_MAX)) >> 32U;
       bits ^= 0 - overflow;
       const auto share = [](std::uint64_t digits) {
@@ -89,18 +93,19 @@ class Surface {
     std::uint32_t other;
   };
 
-  Surface(std::span<const Triangle> triangles, const Context& context)
+  BasicSurface(std::span<const Triangle> triangles, const Context& context)
       : executor_(context.executor), facets_(context.memory), columns_(context.memory) {
     std::pmr::vector<double> areas(context.memory);
     areas.reserve(triangles.size());
     facets_.reserve(triangles.size());
     for (const Triangle& triangle : triangles) {
       const auto& [a, b, c] = triangle.corners;
-      const Vec3d normal = triangle.area_vector();
+      const Wide normal = triangle.area_vector();
       areas.push_back(length(normal) / 2);
       area_ += areas.back();
-      facets_.push_back({a.cast<float>(), (b - a).cast<float>(), (c - a).cast<float>(),
-                         normalized(normal).cast<float>()});
+      facets_.push_back({a.template cast<float>(), (b - a).template cast<float>(),
+                         (c - a).template cast<float>(),
+                         normalized(normal).template cast<float>()});
     }
     fill_columns(areas);
   }
@@ -139,5 +144,7 @@ class Surface {
   std::pmr::vector<Column> columns_;
   double area_ = 0;
 };
+
+using Surface = BasicSurface<Vec3f>;
 
 }  // namespace throng

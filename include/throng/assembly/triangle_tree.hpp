@@ -15,7 +15,11 @@
 namespace throng::detail::assembly {
 
 /// Boxes around triangles, for rays and overlaps. It borrows the triangles.
+template <class Point>
 class TriangleTree {
+  using Box = BasicBounds<Point>;
+  using Triangle = BasicTriangle<Point>;
+
  public:
   static constexpr double no_hit = std::numeric_limits<double>::infinity();
 
@@ -30,22 +34,22 @@ class TriangleTree {
   }
 
   /// Calls `fn(index)` for at least the triangles whose boxes meet this one.
-  void for_each_near(const Bounds& box, const auto& fn) const {
+  void for_each_near(const Box& box, const auto& fn) const {
     walk(
-        [&](const Bounds& other) {
+        [&](const Box& other) {
           return (other.high - box.low).minCoeff() >= 0 && (box.high - other.low).minCoeff() >= 0;
         },
         fn);
   }
 
   /// How many lengths of `direction` away the first triangle is, of those beyond `least`.
-  [[nodiscard]] double cast(const Vec3d& origin, const Vec3d& direction, double least) const {
-    const Vec3d inverse = direction.unaryExpr(
+  [[nodiscard]] double cast(const Point& origin, const Point& direction, double least) const {
+    const Point inverse = direction.unaryExpr(
         [](double along) { return 1 / (std::abs(along) < 1e-30 ? 1e-30 : along); });
     double nearest = no_hit;
-    const auto crossed = [&](const Bounds& box) {
-      const Vec3d low = (box.low - origin).cwiseProduct(inverse);
-      const Vec3d high = (box.high - origin).cwiseProduct(inverse);
+    const auto crossed = [&](const Box& box) {
+      const Point low = (box.low - origin).cwiseProduct(inverse);
+      const Point high = (box.high - origin).cwiseProduct(inverse);
       return (std::max)(low.cwiseMin(high).maxCoeff(), least) <=
              (std::min)(low.cwiseMax(high).minCoeff(), nearest);
     };
@@ -61,20 +65,20 @@ class TriangleTree {
 
   /// Stored depth first.
   struct Node {
-    Bounds box;
+    Box box;
     std::uint32_t after = 0;  ///< The first node that is not below this one.
     std::uint32_t begin = 0;  ///< A leaf's items; none for other nodes.
     std::uint32_t end = 0;
   };
 
-  Bounds build(std::size_t begin, std::size_t end, double margin) {
+  Box build(std::size_t begin, std::size_t end, double margin) {
     const std::size_t place = nodes_.size();
     nodes_.emplace_back();
     const auto items = std::span(items_).subspan(begin, end - begin);
     Node node;
-    const auto include = [&](const Bounds& box, double by) {
-      node.box.include(box.low - Vec3d::Constant(by));
-      node.box.include(box.high + Vec3d::Constant(by));
+    const auto include = [&](const Box& box, double by) {
+      node.box.include(box.low - Point::Constant(by));
+      node.box.include(box.high + Point::Constant(by));
     };
     if (items.size() <= leaf_size) {
       node.begin = static_cast<std::uint32_t>(begin);
@@ -108,25 +112,25 @@ class TriangleTree {
   }
 
   /// Möller and Trumbore's test, on a triangle grown enough that no ray slips between two.
-  static double hit(const Triangle& triangle, const Vec3d& origin, const Vec3d& direction) {
+  static double hit(const Triangle& triangle, const Point& origin, const Point& direction) {
     constexpr double grown = 1e-6;
-    const Vec3d first = triangle.corners[1] - triangle.corners[0];
-    const Vec3d second = triangle.corners[2] - triangle.corners[0];
-    const Vec3d across = cross(direction, second);
+    const Point first = triangle.corners[1] - triangle.corners[0];
+    const Point second = triangle.corners[2] - triangle.corners[0];
+    const Point across = cross(direction, second);
     const double determinant = dot(first, across);
     if (determinant == 0) {
       return no_hit;
     }
     const double scale = 1 / determinant;
-    const Vec3d offset = origin - triangle.corners[0];
-    const Vec3d lever = cross(offset, first);
+    const Point offset = origin - triangle.corners[0];
+    const Point lever = cross(offset, first);
     const double u = dot(offset, across) * scale;
     const double v = dot(direction, lever) * scale;
     return u >= -grown && v >= -grown && u + v <= 1 + grown ? dot(second, lever) * scale : no_hit;
   }
 
   std::span<const Triangle> triangles_;
-  std::pmr::vector<IndexedPoint<3, double>> items_;
+  std::pmr::vector<IndexedPoint<3, typename Point::Scalar>> items_;
   std::pmr::vector<Node> nodes_;
 };
 

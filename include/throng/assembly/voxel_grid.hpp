@@ -7,6 +7,7 @@
 #include <memory_resource>
 #include <span>
 #include <vector>
+#include <throng/assembly/points.hpp>
 #include <throng/core/context.hpp>
 #include <throng/core/result.hpp>
 #include <throng/core/vec.hpp>
@@ -14,29 +15,33 @@
 namespace throng {
 
 struct VoxelLayout {
-  Vec3i size = Vec3i::Ones();    ///< Cells along each axis.
-  double cell = 1;               ///< The side of a cell.
-  Vec3d origin = Vec3d::Zero();  ///< The low corner of cell (0, 0, 0).
+  Vec3i size{1, 1, 1};    ///< Cells along each axis.
+  double cell = 1;        ///< The side of a cell.
+  Vec3d origin{0, 0, 0};  ///< The low corner of cell (0, 0, 0).
 };
 
 /// A box of cells that are each filled or empty, at one bit a cell.
-class VoxelGrid {
+template <class Cell>
+class BasicVoxelGrid {
+  using Point = detail::assembly::WithScalar<double, Cell>;
+
  public:
   /// Counted with each row along x rounded up to 64 cells: 128 MiB.
   static constexpr double max_cells = 0x1p30;
 
   /// An empty grid.
-  static Result<VoxelGrid> create(const VoxelLayout& layout, const Context& context = {}) {
-    THRONG_TRY(validate(layout.size.cast<double>(), layout.cell));
+  static Result<BasicVoxelGrid> create(const VoxelLayout& layout, const Context& context = {}) {
+    THRONG_TRY(validate(detail::assembly::converted<Point>(layout.size), layout.cell));
     if (!is_finite(layout.origin)) {
       return Error{ErrorCode::invalid_argument, "the grid's origin is NaN or infinite"};
     }
-    return VoxelGrid(layout, context.memory);
+    return BasicVoxelGrid(layout, context.memory);
   }
 
   /// From a byte for each cell, x fastest and z slowest. Any byte but zero fills its cell.
-  static Result<VoxelGrid> create(const VoxelLayout& layout, std::span<const std::uint8_t> cells,
-                                  const Context& context = {}) {
+  static Result<BasicVoxelGrid> create(const VoxelLayout& layout,
+                                       std::span<const std::uint8_t> cells,
+                                       const Context& context = {}) {
     auto grid = create(layout, context);
     THRONG_TRY(grid);
     const auto width = static_cast<std::size_t>(layout.size.x());
@@ -54,7 +59,7 @@ class VoxelGrid {
   }
 
   /// Whether a grid of this many cells along each axis can exist.
-  static Result<> validate(const Vec3d& size, double cell) {
+  static Result<> validate(const Point& size, double cell) {
     if (!(cell > 0) || !std::isfinite(cell)) {
       return Error{ErrorCode::invalid_argument, "the cell size must be positive and finite, not ",
                    cell};
@@ -78,21 +83,21 @@ class VoxelGrid {
 
   [[nodiscard]] const VoxelLayout& layout() const { return layout_; }
 
-  [[nodiscard]] bool contains(const Vec3i& cell) const {
+  [[nodiscard]] bool contains(const Cell& cell) const {
     const auto within = [](int at, int size) {
       return static_cast<unsigned>(at) < static_cast<unsigned>(size);
     };
-    const Vec3i& size = layout_.size;
+    const Cell& size = layout_.size;
     return within(cell.x(), size.x()) && within(cell.y(), size.y()) && within(cell.z(), size.z());
   }
 
   /// False outside the grid.
-  [[nodiscard]] bool filled(const Vec3i& cell) const {
+  [[nodiscard]] bool filled(const Cell& cell) const {
     return contains(cell) && (words_[word_of(cell)] & bit_of(cell)) != 0;
   }
 
   /// Returns false, and does nothing, outside the grid.
-  bool set(const Vec3i& cell, bool fill = true) {
+  bool set(const Cell& cell, bool fill = true) {
     if (!contains(cell)) {
       return false;
     }
@@ -101,8 +106,8 @@ class VoxelGrid {
     return true;
   }
 
-  [[nodiscard]] Vec3d center(const Vec3i& cell) const {
-    return layout_.origin + (cell.cast<double>() + Vec3d::Constant(0.5)) * layout_.cell;
+  [[nodiscard]] Point center(const Cell& cell) const {
+    return layout_.origin + (cell.template cast<double>() + Point::Constant(0.5)) * layout_.cell;
   }
 
   /// The number of filled cells.
@@ -121,7 +126,7 @@ class VoxelGrid {
       for (int y = 0; y < layout_.size.y(); ++y) {
         for (int x = 0; x < layout_.size.x(); x += 64) {
           for (std::uint64_t rest = *word++; rest != 0; rest &= rest - 1) {
-            fn(Vec3i{x + std::countr_zero(rest), y, z});
+            fn(Cell{x + std::countr_zero(rest), y, z});
           }
         }
       }
@@ -130,11 +135,11 @@ class VoxelGrid {
 
   /// A copy in which every cell is filled that cannot be reached from outside the grid, through the
   /// faces of empty ones.
-  [[nodiscard]] VoxelGrid with_enclosed() const {
+  [[nodiscard]] BasicVoxelGrid with_enclosed() const {
     Flood flood(*this);
     flood.enter_from_outside();
     flood.spread();
-    VoxelGrid solid(layout_, words_.get_allocator().resource());
+    BasicVoxelGrid solid(layout_, words_.get_allocator().resource());
     for (std::size_t at = 0; at < words_.size(); ++at) {
       solid.words_[at] = words_[at] | flood.dry[at];
     }
@@ -155,12 +160,12 @@ class VoxelGrid {
     std::size_t layer;
     std::uint64_t last_in_row;
 
-    explicit Flood(const VoxelGrid& grid)
+    explicit Flood(const BasicVoxelGrid& grid)
         : dry(grid.words_, grid.words_.get_allocator()),
           waves(grid.words_.get_allocator()),
           row(grid.row_words_),
           layer(row * static_cast<std::size_t>(grid.layout_.size.y())),
-          last_in_row(bit_of(grid.layout_.size - Vec3i::Ones())) {
+          last_in_row(bit_of(grid.layout_.size - Cell::Ones())) {
       for (std::uint64_t& word : dry) {
         word = ~word;
       }
@@ -212,20 +217,22 @@ class VoxelGrid {
     }
   };
 
-  VoxelGrid(const VoxelLayout& layout, std::pmr::memory_resource* memory)
+  BasicVoxelGrid(const VoxelLayout& layout, std::pmr::memory_resource* memory)
       : layout_(layout),
         row_words_((static_cast<std::size_t>(layout.size.x()) + 63) / 64),
         words_(word_of({0, 0, layout.size.z()}), memory) {}
 
-  [[nodiscard]] std::size_t word_of(const Vec3i& cell) const {
+  [[nodiscard]] std::size_t word_of(const Cell& cell) const {
     const int row = cell.z() * layout_.size.y() + cell.y();
     return static_cast<std::size_t>(row) * row_words_ + static_cast<std::size_t>(cell.x()) / 64;
   }
-  static std::uint64_t bit_of(const Vec3i& cell) { return std::uint64_t{1} << (cell.x() & 63); }
+  static std::uint64_t bit_of(const Cell& cell) { return std::uint64_t{1} << (cell.x() & 63); }
 
   VoxelLayout layout_;
   std::size_t row_words_;
   std::pmr::vector<std::uint64_t> words_;
 };
+
+using VoxelGrid = BasicVoxelGrid<Vec3i>;
 
 }  // namespace throng

@@ -33,26 +33,30 @@ struct VoxelOptions {
 namespace detail::assembly {
 
 /// Draws a valid mesh at any cell size.
+template <class Point>
 class Voxelizer {
+  using Box = BasicBounds<Point>;
+  using Triangle = BasicTriangle<Point>;
+  using Cell = WithScalar<int, Point>;
+  using Grid = BasicVoxelGrid<Cell>;
+
  public:
-  Voxelizer(MeshView mesh, const Bounds& bounds, VoxelFill fill, const Context& context)
+  Voxelizer(MeshView mesh, const Box& bounds, VoxelFill fill, const Context& context)
       : mesh_(mesh), bounds_(bounds), fill_(fill), context_(context) {
     double volume = 0;
-    for_each_triangle(mesh, [&](const Triangle& triangle) {
-      volume += dot(Vec3d(triangle.corners[0] - bounds.center()), triangle.area_vector());
+    for_each_triangle<Point>(mesh, [&](const Triangle& triangle) {
+      volume += dot(Point(triangle.corners[0] - bounds.center()), triangle.area_vector());
     });
     outward_ = volume < 0 ? -1 : 1;
   }
 
-  [[nodiscard]] Result<VoxelGrid> at(double cell) const {
+  [[nodiscard]] Result<Grid> at(double cell) const {
     const double slack = slack_at(cell);
-    const Vec3d size = (bounds_.size() / cell).unaryExpr([&](double cells) {
-      return (std::max)(std::ceil(cells - slack), 1.0);
-    });
-    THRONG_TRY(VoxelGrid::validate(size, cell));
-    const Vec3d origin = bounds_.center() - size * (cell / 2);
-    const VoxelLayout layout{size.cast<int>(), cell, origin};
-    auto touched = VoxelGrid::create(layout, context_);
+    const Point size = size_at(cell);
+    THRONG_TRY(Grid::validate(size, cell));
+    const Point origin = bounds_.center() - size * (cell / 2);
+    const VoxelLayout layout{size.template cast<int>(), cell, origin};
+    auto touched = Grid::create(layout, context_);
     THRONG_TRY(touched);
     for_each_in_cells(layout, [&](const Triangle& triangle) { draw(triangle, slack, *touched); });
     if (fill_ == VoxelFill::solid) {
@@ -63,7 +67,7 @@ class Voxelizer {
 
   /// Shrinks the cell until too many are filled, then bisects. Flat faces make the count jump, and
   /// also fall, as the cell shrinks: so a poor fit looks further, and the best of all tries wins.
-  [[nodiscard]] Result<VoxelGrid> fitted(std::size_t count) const {
+  [[nodiscard]] Result<Grid> fitted(std::size_t count) const {
     double coarse = bounds_.longest_side();
     auto best = at(coarse);
     THRONG_TRY(best);
@@ -77,10 +81,14 @@ class Voxelizer {
       }
       return filled <= count;
     };
+    const double finest = finest_cell();
     double fine = 0;
     while (coarse > fine * 1.0002) {
-      const double cell = fine > 0 ? std::sqrt(coarse * fine) : coarse / 2;
+      const double cell = fine > 0 ? std::sqrt(coarse * fine) : (std::max)(coarse / 2, finest);
       (fits(cell) ? coarse : fine) = cell;
+      if (coarse == finest) {
+        return best;  // the mesh is too sparse to fill that many
+      }
     }
     for (double apart = 1; apart < 1.1 && most < count - count / 200;) {
       apart *= 1.008;
@@ -91,28 +99,45 @@ class Voxelizer {
   }
 
  private:
+  [[nodiscard]] Point size_at(double cell) const {
+    const auto cells = [&](double side) {
+      return (std::max)(std::ceil(side / cell - slack_at(cell)), 1.0);
+    };
+    const Point sides = bounds_.size();
+    return {cells(sides.x()), cells(sides.y()), cells(sides.z())};
+  }
+
+  /// About the least for which the grids are within their limit. A solid's are a cell longer.
+  [[nodiscard]] double finest_cell() const {
+    double cell = bounds_.longest_side();
+    while (Grid::validate(size_at(cell * 0.95) + Point::Ones(), cell)) {
+      cell *= 0.95;
+    }
+    return cell;
+  }
+
   void for_each_in_cells(const VoxelLayout& layout, const auto& fn) const {
-    for_each_triangle(mesh_, [&](Triangle triangle) {
-      for (Vec3d& corner : triangle.corners) {
+    for_each_triangle<Point>(mesh_, [&](Triangle triangle) {
+      for (Point& corner : triangle.corners) {
         corner = (corner - layout.origin) / layout.cell;
       }
       fn(triangle);
     });
   }
 
-  [[nodiscard]] Result<VoxelGrid> solid_of(VoxelGrid& touched) const {
-    std::pmr::vector<VoxelGrid> crossed(context_.memory);
+  [[nodiscard]] Result<Grid> solid_of(Grid& touched) const {
+    std::pmr::vector<Grid> crossed(context_.memory);
     crossed.reserve(3);
     for (int axis = 0; axis < 3; ++axis) {
-      auto grid = VoxelGrid::create(
-          {touched.layout().size + Vec3i::Unit(axis), touched.layout().cell}, context_);
+      auto grid =
+          Grid::create({touched.layout().size + Cell::Unit(axis), touched.layout().cell}, context_);
       THRONG_TRY(grid);
       for_each_in_cells(touched.layout(),
                         [&](const Triangle& triangle) { mark_crossings(triangle, axis, *grid); });
       crossed.push_back(std::move(*grid));
     }
-    VoxelGrid solid = touched.with_enclosed();
-    SolidTrim::trim(solid, touched, crossed, context_.memory);
+    Grid solid = touched.with_enclosed();
+    SolidTrim<Cell>::trim(solid, touched, crossed, context_.memory);
     return solid;
   }
 
@@ -137,12 +162,12 @@ class Voxelizer {
 
   /// A triangle seen along one axis, widened by half a cell.
   struct Shadow {
-    std::array<Vec3d, 3> edges;  ///< Inside, `a * u + b * v + c` is not negative for any of them.
+    std::array<Point, 3> edges;  ///< Inside, `a * u + b * v + c` is not negative for any of them.
 
     Shadow(const Triangle& triangle, int u, int v, double facing, double half) {
       for (std::size_t k = 0; k < 3; ++k) {
-        const Vec3d& from = triangle.corners[k];
-        const Vec3d along = (triangle.corners[(k + 1) % 3] - from) * (facing < 0 ? -1.0 : 1.0);
+        const Point& from = triangle.corners[k];
+        const Point along = (triangle.corners[(k + 1) % 3] - from) * (facing < 0 ? -1.0 : 1.0);
         const double margin = half * (std::abs(along[u]) + std::abs(along[v]));
         edges[k] = {-along[v], along[u],
                     margin + along[v] * (from[u] - 0.5) - along[u] * (from[v] - 0.5)};
@@ -150,15 +175,30 @@ class Voxelizer {
     }
 
     [[nodiscard]] bool covers(double u, double v) const {
-      const auto side = [&](const Vec3d& edge) { return edge.x() * u + edge.y() * v + edge.z(); };
+      const auto side = [&](const Point& edge) { return edge.x() * u + edge.y() * v + edge.z(); };
       return (std::min)((std::min)(side(edges[0]), side(edges[1])), side(edges[2])) >= 0;
+    }
+
+    /// The part of a row that it may cover. A long, thin triangle covers little of its box.
+    [[nodiscard]] std::pair<int, int> narrow(int first_u, int last_u, int v) const {
+      double first = first_u;
+      double last = last_u;
+      for (std::size_t k = 0; k < 3 && last - first > 4; ++k) {
+        const double slope = edges[k].x();
+        if (std::abs(slope) > 1e-3) {
+          const double crossing = -(edges[k].y() * v + edges[k].z()) / slope;
+          first = slope > 0 ? std::clamp(crossing - 1, first, last) : first;
+          last = slope < 0 ? std::clamp(crossing + 1, first, last) : last;
+        }
+      }
+      return {static_cast<int>(first), static_cast<int>(last)};
     }
   };
 
   /// Walks the triangle's largest shadow, and tests the few cells above each that meet its plane.
-  void draw(const Triangle& triangle, double slack, VoxelGrid& grid) const {
-    const Vec3d normal = triangle.area_vector();
-    const Bounds box = triangle.bounds();
+  void draw(const Triangle& triangle, double slack, Grid& grid) const {
+    const Point normal = triangle.area_vector();
+    const Box box = triangle.bounds();
     int w = 0;
     if (normal.cwiseAbs().maxCoeff(&w) == 0) {
       return;
@@ -175,13 +215,14 @@ class Voxelizer {
     const Shadow top(triangle, u, v, normal[w], half);
     const Shadow side(triangle, v, w, normal[u], half);
     const Shadow front(triangle, w, u, normal[v], half);
-    const Vec3d slope = normal / normal[w];
-    const double base = dot(slope, Vec3d(triangle.corners[0] - Vec3d::Constant(0.5)));
+    const Point slope = normal / normal[w];
+    const double base = dot(slope, Point(triangle.corners[0] - Point::Constant(0.5)));
     const double thickness = half * (1 + std::abs(slope[u]) + std::abs(slope[v]));
 
-    Vec3i cell;
+    Cell cell;
     for (cell[v] = first_v; cell[v] <= last_v; ++cell[v]) {
-      for (cell[u] = first_u; cell[u] <= last_u; ++cell[u]) {
+      const auto [from, to] = top.narrow(first_u, last_u, cell[v]);
+      for (cell[u] = from; cell[u] <= to; ++cell[u]) {
         if (!top.covers(cell[u], cell[v])) {
           continue;
         }
@@ -198,25 +239,26 @@ class Voxelizer {
 
   /// Marks where the lines of centers along an axis pass through a triangle. The triangle is
   /// nudged, so that a face through the centers is on one side of them for all three axes.
-  static void mark_crossings(Triangle triangle, int w, VoxelGrid& crossed) {
-    for (Vec3d& corner : triangle.corners) {
-      corner += Vec3d(1.1e-5, 1.3e-5, 1.7e-5);
+  static void mark_crossings(Triangle triangle, int w, Grid& crossed) {
+    for (Point& corner : triangle.corners) {
+      corner += Point(1.1e-5, 1.3e-5, 1.7e-5);
     }
-    const Vec3d normal = triangle.area_vector();
+    const Point normal = triangle.area_vector();
     if (normal[w] == 0) {
       return;
     }
     const int u = (w + 1) % 3;
     const int v = (w + 2) % 3;
-    const Bounds box = triangle.bounds();
-    const Vec3i first = (box.low + Vec3d::Constant(0.5)).cast<int>();
-    const Vec3i after = (box.high + Vec3d::Constant(0.5)).cast<int>();
+    const Box box = triangle.bounds();
+    const Cell first = (box.low + Point::Constant(0.5)).template cast<int>();
+    const Cell after = (box.high + Point::Constant(0.5)).template cast<int>();
     const Shadow shadow(triangle, u, v, normal[w], 1e-9);
-    const Vec3d slope = normal / normal[w];
-    const double base = dot(slope, Vec3d(triangle.corners[0] - Vec3d::Constant(0.5)));
-    Vec3i cell;
+    const Point slope = normal / normal[w];
+    const double base = dot(slope, Point(triangle.corners[0] - Point::Constant(0.5)));
+    Cell cell;
     for (cell[v] = first[v]; cell[v] < after[v]; ++cell[v]) {
-      for (cell[u] = first[u]; cell[u] < after[u]; ++cell[u]) {
+      const auto [from, to] = shadow.narrow(first[u], after[u] - 1, cell[v]);
+      for (cell[u] = from; cell[u] <= to; ++cell[u]) {
         if (shadow.covers(cell[u], cell[v])) {
           const double height = base - slope[u] * cell[u] - slope[v] * cell[v];
           cell[w] = static_cast<int>(std::clamp<double>(height + 1, first[w], after[w]));
@@ -227,7 +269,7 @@ class Voxelizer {
   }
 
   MeshView mesh_;
-  Bounds bounds_;
+  Box bounds_;
   VoxelFill fill_;
   Context context_;
   double outward_;  ///< -1 if the mesh is wound inside out.
@@ -236,17 +278,19 @@ class Voxelizer {
 }  // namespace detail::assembly
 
 /// The cells of a mesh, in the smallest grid that is centered on it.
-inline Result<VoxelGrid> voxelize(MeshView mesh, const VoxelOptions& options,
-                                  const Context& context = {}) {
+template <class Cell = Vec3i>
+Result<BasicVoxelGrid<Cell>> voxelize(MeshView mesh, const VoxelOptions& options,
+                                      const Context& context = {}) {
   if ((options.cell == 0) == (options.count == 0)) {
     return Error{ErrorCode::invalid_argument, "give either a cell size or a count of cells"};
   }
-  if (static_cast<double>(options.count) > VoxelGrid::max_cells) {
+  if (static_cast<double>(options.count) > BasicVoxelGrid<Cell>::max_cells) {
     return Error{ErrorCode::limit_exceeded, "a grid holds at most 2^30 cells, not ", options.count};
   }
-  const auto bounds = bounds_of(mesh);
+  using Point = detail::assembly::WithScalar<double, Cell>;
+  const auto bounds = bounds_of<Point>(mesh);
   THRONG_TRY(bounds);
-  const detail::assembly::Voxelizer voxelizer(mesh, *bounds, options.fill, context);
+  const detail::assembly::Voxelizer<Point> voxelizer(mesh, *bounds, options.fill, context);
   return options.count == 0 ? voxelizer.at(options.cell) : voxelizer.fitted(options.count);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <concepts>
 #include <coroutine>
 #include <cstddef>
@@ -12,7 +11,6 @@
 #include <span>
 #include <utility>
 #include <throng/core/context.hpp>
-#include <throng/spatial/kd_order.hpp>
 
 /// GCC takes a frame's `operator new` template and its `operator delete` for a mismatched pair,
 /// unless it sees through the first.
@@ -144,33 +142,16 @@ SlicedWork fill_sliced(const Context& context, Values& values, std::size_t count
                          [&values, fn](std::size_t index) { values.push_back(fn(index)); });
 }
 
-using Item = IndexedPoint<3, float>;
-
-/// Cuts the items near their middle, at a multiple of `unit`, and returns where.
-inline std::size_t halve(std::span<Item> items, std::size_t unit) {
-  const std::size_t cut = (items.size() + unit - 1) / unit / 2 * unit;
-  cut_along(items, cut, widest_axis(items));
-  return cut;
-}
-
-inline void group_now(std::span<Item> items, std::size_t unit) {
-  while (items.size() > unit) {
-    const std::size_t cut = halve(items, unit);
-    group_now(items.first(cut), unit);
-    items = items.subspan(cut);
-  }
-}
-
-/// Orders the items so that each run of `unit`, from the first on, fills a compact box.
-inline SlicedWork group(const Context& context, std::span<Item> items, std::size_t unit) {
-  while (items.size() > (std::max)(unit, std::size_t{4096})) {
-    const std::size_t cut = halve(items, unit);
-    co_yield 2 * items.size();
-    co_yield group(context, items.first(cut), unit);
-    items = items.subspan(cut);
-  }
-  group_now(items, unit);
-  co_yield 3 * items.size() * static_cast<std::size_t>(std::bit_width(items.size() / unit));
+/// Sets the first places of some columns to the points that are `wanted(index)`, labeled by index.
+template <class Point, class Columns, class Wanted>
+SlicedWork list_sliced(const Context& context, std::span<const Point> points, Columns columns,
+                       Wanted wanted) {
+  return for_each_sliced(context, points.size(), 1,
+                         [=, listed = std::size_t{0}](std::size_t at) mutable {
+                           if (const auto index = static_cast<std::uint32_t>(at); wanted(index)) {
+                             columns.set(listed++, points[at], index);
+                           }
+                         });
 }
 
 }  // namespace detail::assembly

@@ -84,6 +84,17 @@ void add_query(const std::string& name, const auto& use) {
   });
 }
 
+/// Calls `edit(field, walls)` on a field of 1024 by 1024.
+void add_bulk_edit(const std::string& name, const auto& edit) {
+  bench::add("diffusion/assign 2^20 " + name, "throng", [=](benchmark::State& state) {
+    const auto walls = Masked{1024, 1}.walls();
+    auto field = Field<>::create({.size = {1024, 1024}}).value();
+    for (auto _ : state) {
+      edit(field, walls).value();
+    }
+  });
+}
+
 Vec2f off_center(const Vec2i& cell) { return cell.cast<float>() + Vec2f(0.3F, 0.6F); }
 
 const bench::Cases field_cases([] {
@@ -109,6 +120,11 @@ const bench::Cases field_cases([] {
   add_variant<Field<float, Hex6>>("hex", FieldOptions<Hex6>{.size = square});
   add_variant<Field<float, Cube6>>("3D", FieldOptions<Cube6>{.size = {128, 128, 64}});
   add_variant<Field<float, Square4, GrayScott<>>>("Gray-Scott", FieldOptions<>{.size = square});
+
+  add_bulk_edit("walls", [](auto& field, const auto& walls) { return field.assign_walls(walls); });
+  add_bulk_edit("lambdas", [](auto& field, const auto& /*walls*/) {
+    return field.assign_lambda(*field.values() + 0.5F);
+  });
 
   add_query("samples", [](auto& field, const Vec2i& at) { return *sample(field, off_center(at)); });
   add_query("gradients",

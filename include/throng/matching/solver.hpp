@@ -200,7 +200,7 @@ class Solver {
         return true;
       }
     }
-    const auto done = stages_.advance(meter);
+    auto done = stages_.advance(meter);
     solving_ = done && !*done;
     if (done && *done) {
       THRONG_TRY(publish());

@@ -70,9 +70,8 @@ struct AnySelector {
   THRONG_FLATTEN static void price_with(const void* self, const AgentView& agent,
                                         const SpaceView* spaces,
                                         std::span<const std::uint64_t> allowed, double* costs) {
-    const AgentView copy = agent;  // which no store to the costs can change
     for_each_bit(allowed, [&](std::uint32_t at) {
-      costs[at] = static_cast<double>(as<S>(self).cost(copy, spaces[at]));
+      costs[at] = static_cast<double>(as<S>(self).cost(agent, spaces[at]));
     });
   }
 };

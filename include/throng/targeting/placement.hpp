@@ -55,7 +55,7 @@ class BasicPlacement {
   /// Returns true once `column_of` is the answer.
   Result<bool> run(Problem& problem, Meter& meter) {
     while (phase_ != Phase::done) {
-      const auto ended = work(problem, meter);
+      auto ended = work(problem, meter);
       if (!ended || !*ended) {
         return ended;
       }

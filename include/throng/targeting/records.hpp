@@ -139,8 +139,8 @@ struct BasicPoiRecord {
       : spaces(memory), conditions(memory), values(memory) {}
 
   BasicPoiRecord(BasicPoiRecord&&) noexcept = default;
-  BasicPoiRecord& operator=(BasicPoiRecord&&) =
-      default;  // NOLINT(performance-noexcept-move-constructor)
+  // NOLINTNEXTLINE(performance-noexcept-move-constructor): it may copy
+  BasicPoiRecord& operator=(BasicPoiRecord&&) = default;
 
   /// Unlike the default, it makes new spaces in this record's memory resource.
   BasicPoiRecord& operator=(const BasicPoiRecord& other) {

@@ -26,6 +26,8 @@ class Frontier {
   }
 
   [[nodiscard]] bool empty() const { return waiting_ == 0; }
+  /// A bit for each child.
+  [[nodiscard]] std::uint32_t waiting() const { return waiting_; }
   [[nodiscard]] T measure(std::size_t lane) const { return measures_[lane]; }
 
   /// Drops the children past the bound. Returns whether any are left.

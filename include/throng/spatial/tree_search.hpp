@@ -2,9 +2,10 @@
 
 // Offers a collector from nearest.hpp the points of a tree that can beat it: depth first, nearest
 // child first. Each choice of a child waits on a long chain of instructions, and is often
-// mispredicted. So where offers are cheap, only the first few leaves are chosen, for a bound. The
-// other leaves within it are listed and offered in a row, up to 256 at a time.
+// mispredicted. So where offers are cheap, the lowest three levels are swept instead: one dive
+// gives a bound, and all that lies within it is listed, level by level, with no choice.
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -31,11 +32,15 @@ class TreeSearch {
   THRONG_KERNEL std::size_t run() {
     std::array<Children, Tree::max_height> frontiers;
     std::array<const Node*, Tree::max_height> path;
-    const std::size_t bottom = Best::cheap_offers && tree_.height > 1 ? 1 : 0;
+    const std::size_t bottom = Best::cheap_offers ? (std::min)(tree_.height, swept_levels) - 1 : 0;
     const Node* node = &tree_.nodes[tree_.root];
     for (std::size_t level = tree_.height - 1;; --level) {
       if (level == bottom) {
-        level == 0 ? search_leaves(*node) : search_twigs(*node);
+        if constexpr (Best::cheap_offers) {
+          sweep(*node, level);
+        } else {
+          search_leaves(*node);
+        }
         ++level;
       } else {
         path[level] = node;
@@ -55,6 +60,21 @@ class TreeSearch {
   }
 
  private:
+  static constexpr std::size_t swept_levels = 3;
+
+  /// Leaves or nodes that are yet to be visited.
+  struct List {
+    std::array<std::uint32_t, Tree::fan*(Tree::fan + 1)> numbers;
+    std::size_t size = 0;
+
+    /// The children in the masks that `kept(lane)` gives.
+    THRONG_KERNEL void append(const Node& node, const auto& kept) {
+      for (std::size_t lane = 0; lane < Tree::fan; lane += Reals::size) {
+        size += compress_labels<T, Isa>(&node.child[lane], kept(lane), &numbers[size]);
+      }
+    }
+  };
+
   THRONG_KERNEL Reals to_boxes(const Node& node, std::size_t lane) const {
     return probe_.to_boxes(&node.low[lane], &node.high[lane], Tree::fan);
   }
@@ -82,54 +102,71 @@ class TreeSearch {
     });
   }
 
-  /// A twig is a node whose children are leaves.
-  THRONG_KERNEL void search_leaves(const Node& twig) {
-    Children leaves = children_of(twig);
-    if constexpr (Best::cheap_offers) {
-      if (leaves.narrow(best_.bound())) {
-        offer(twig.child[leaves.take_least()]);
-        for (leaves.narrow(best_.tighten()); !leaves.empty();) {
-          offer(twig.child[leaves.take_any()]);
-        }
-        best_.tighten();
-      }
-    } else {
-      while (leaves.narrow(best_.bound())) {
-        offer(twig.child[leaves.take_nearest()]);
-      }
+  THRONG_KERNEL void search_leaves(const Node& node) {
+    for (Children leaves = children_of(node); leaves.narrow(best_.bound());) {
+      offer(node.child[leaves.take_nearest()]);
     }
   }
 
-  THRONG_KERNEL void search_twigs(const Node& node) {
-    if constexpr (Best::cheap_offers) {
-      Children twigs = children_of(node);
-      if (!std::exchange(bounded_, true)) {
-        search_leaves(tree_.nodes[node.child[twigs.take_nearest()]]);
+  THRONG_KERNEL void list_children(const Node& node, List& list) {
+    ++visits_;
+    list.append(node, [&](std::size_t lane)
+                          THRONG_KERNEL { return to_boxes(node, lane) <= best_.bound(); });
+  }
+
+  /// Goes down to one leaf, and lists the children on the way that are within the bound it gives.
+  template <std::size_t Level>
+  THRONG_KERNEL void dive(const Node& node, std::size_t top,
+                          std::array<List, swept_levels>& lists) {
+    if constexpr (Level > 0) {
+      if (top < Level) {
+        return dive<Level - 1>(node, top, lists);
       }
-      if (!twigs.narrow(best_.bound())) {
-        return;
-      }
-      std::array<std::uint32_t, Tree::fan * Tree::fan> leaves;
-      std::size_t count = 0;
-      for (; !twigs.empty(); ++visits_) {
-        const Node& twig = tree_.nodes[node.child[twigs.take_any()]];
-        for (std::size_t lane = 0; lane < Tree::fan; lane += Reals::size) {
-          count += compress_labels<T, Isa>(&twig.child[lane], to_boxes(twig, lane) <= best_.bound(),
-                                           &leaves[count]);
-        }
-      }
-      for (std::size_t at = 0; at < count; ++at) {
-        offer(leaves[at]);
-      }
+    }
+    Children children = children_of(node);
+    const std::uint32_t nearest =
+        node.child[Level > 0 ? children.take_nearest() : children.take_least()];
+    if constexpr (Level > 0) {
+      dive<Level - 1>(tree_.nodes[nearest], top, lists);
+    } else {
+      offer(nearest);
       best_.tighten();
     }
+    children.narrow(best_.bound());
+    lists[Level].append(node, [&](std::size_t lane) THRONG_KERNEL {
+      return Reals::Mask::from_bits(children.waiting() >> lane);
+    });
+  }
+
+  THRONG_KERNEL void sweep(const Node& node, std::size_t level) {
+    std::array<List, swept_levels> lists;
+    auto& [leaves, twigs, boughs] = lists;
+    if (std::exchange(dived_, true)) {
+      list_children(node, lists[level]);
+    } else {
+      dive<swept_levels - 1>(node, level, lists);
+    }
+    for (std::size_t bough = 0; bough < boughs.size; ++bough) {
+      list_children(tree_.nodes[boughs.numbers[bough]], twigs);
+    }
+    std::size_t twig = 0;
+    do {
+      for (; twig < twigs.size && leaves.size < 64; ++twig) {
+        list_children(tree_.nodes[twigs.numbers[twig]], leaves);
+      }
+      for (std::size_t leaf = 0; leaf < leaves.size; ++leaf) {
+        offer(leaves.numbers[leaf]);
+      }
+      leaves.size = 0;
+      best_.tighten();
+    } while (twig < twigs.size);
   }
 
   const Tree& tree_;
   const Probe& probe_;
   Best& best_;
   std::size_t visits_ = 0;
-  bool bounded_ = false;
+  bool dived_ = false;
 };
 
 /// The tree must have been built. Returns how many nodes and leaves it visited.

@@ -123,6 +123,7 @@ struct Builders {
   Builders(const throng::Context& context, int bricks)
       : town(context), swarm(*throng::Ensemble<>::create({.agents = bricks, .speed = 3}, context)) {
     std::vector<throng::Vec3f> places;
+    places.reserve(static_cast<std::size_t>(bricks));
     for (int brick = 0; brick < bricks; ++brick) {
       places.emplace_back(static_cast<float>(brick) / 8, 0, 0);
     }

@@ -32,6 +32,8 @@ inline constexpr std::size_t max_matrix_lines = 8192;
 
 namespace detail::ioda {
 
+inline constexpr std::string_view decimal_digits = "0123456789";
+
 template <MessagePart... Parts>
 Error bad_field(std::string_view field, const Parts&... cause) {
   return {ErrorCode::malformed, "'", excerpt(field), "' ", cause...};
@@ -41,7 +43,7 @@ Error bad_field(std::string_view field, const Parts&... cause) {
 inline bool may_group_thousands(std::string_view field, char mark) {
   const std::size_t at = field.find(mark);
   return at >= 1 && at <= 3 && field.size() == at + 4 && field[0] != '0' &&
-         std::ranges::all_of(field.substr(at + 1), is_digit);
+         field.find_first_not_of(decimal_digits, at + 1) == std::string_view::npos;
 }
 
 inline Result<double> read_number(const Row& row, std::size_t field, std::string_view meaning) {
@@ -63,7 +65,7 @@ inline Result<double> read_number(const Row& row, std::size_t field, std::string
   std::array<char, 64> digits{};
   text.remove_prefix(text.starts_with('+') ? 1 : 0);
   const std::size_t length = text.copy(digits.data(), digits.size());
-  std::ranges::replace(digits, ',', '.');
+  std::replace(digits.begin(), digits.end(), ',', '.');
   const auto number = parse_number<double>({digits.data(), length});
   if (!number || length < text.size()) {
     return bad_field(row[field], "is not a number, but stands where the ", meaning, " belongs");
@@ -148,7 +150,7 @@ inline Result<bool> is_header(const Row& row) {
   std::array<std::size_t, columns.size()> named{};
   std::size_t count = 0;
   for (std::size_t field = 0; field < row.size(); ++field) {
-    if (std::ranges::any_of(row[field], is_digit)) {
+    if (row[field].find_first_of(decimal_digits) != std::string_view::npos) {
       return false;
     }
     for (std::size_t column = 0; column < columns.size(); ++column) {
@@ -166,9 +168,10 @@ inline Result<bool> is_header(const Row& row) {
   return count >= 2;
 }
 
+template <class Edits>
 class MatrixReader {
  public:
-  explicit MatrixReader(std::pmr::vector<MatrixEdit>& edits) : edits_(&edits) {}
+  explicit MatrixReader(Edits& edits) : edits_(&edits) {}
 
   Result<> read(std::string_view text, std::size_t number) {
     const Row row(text);
@@ -202,7 +205,7 @@ class MatrixReader {
   }
 
  private:
-  std::pmr::vector<MatrixEdit>* edits_;
+  Edits* edits_;
   std::size_t indented_ = 0;  ///< The last rule with a semicolon in front,
   std::size_t flush_ = 0;     ///< and the last without.
 };
@@ -210,15 +213,16 @@ class MatrixReader {
 }  // namespace detail::ioda
 
 /// The rules in a matrix file's text, with their names not yet looked up in any world.
-inline Result<std::pmr::vector<MatrixEdit>> parse_matrix(
-    std::string_view text, std::pmr::memory_resource* memory = std::pmr::get_default_resource()) {
+template <class Edits = std::pmr::vector<MatrixEdit>>
+Result<Edits> parse_matrix(std::string_view text,
+                           std::pmr::memory_resource* memory = std::pmr::get_default_resource()) {
   if (text.size() > max_matrix_bytes) {
     return Error{ErrorCode::limit_exceeded, "a matrix file holds at most ", max_matrix_bytes,
                  " bytes, not ", text.size()};
   }
   auto lines = detail::Lines::open(text);
   THRONG_TRY(lines);
-  std::pmr::vector<MatrixEdit> edits(memory);
+  Edits edits(memory);
   detail::ioda::MatrixReader reader(edits);
   while (const auto line = lines->next()) {
     if (const auto read = reader.read(*line, lines->number()); !read) {

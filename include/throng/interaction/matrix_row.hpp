@@ -44,7 +44,8 @@ class Row {
   /// Whether the row is blank, a ruler, or a comment that does not start with a bare semicolon.
   [[nodiscard]] bool holds_no_rule() const {
     const auto is_word = [](char letter) { return is_letter(letter) || is_digit(letter); };
-    if (size_ == 0 || quoted_semicolon_first_ || std::ranges::none_of(text_, is_word)) {
+    if (size_ == 0 || quoted_semicolon_first_ ||
+        std::none_of(text_.begin(), text_.end(), is_word)) {
       return true;
     }
     const char first = fields_[0].front();
@@ -80,7 +81,7 @@ class Row {
       fields_[0].remove_prefix(1);
     }
     if (fields_[0].empty()) {
-      std::shift_left(fields_.begin(), fields_.end(), 1);
+      std::copy(fields_.begin() + 1, fields_.end(), fields_.begin());
       --size_;
     }
     return sign == '-';

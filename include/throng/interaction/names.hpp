@@ -42,13 +42,15 @@ inline Result<std::size_t> find_name(Names names, std::string_view name, std::st
   if (names.empty()) {
     return unknown;
   }
-  const std::string_view closest = *std::ranges::min_element(
-      names, {}, [&](std::string_view known) { return edit_distance(name, known); });
+  std::string_view closest = names[0];
+  for (const std::string_view known : names) {
+    closest = edit_distance(name, known) < edit_distance(name, closest) ? known : closest;
+  }
   return Error{ErrorCode::not_found, unknown.message(), "; did you mean '", closest, "'?"};
 }
 
 /// Whether a matrix file can spell each name and tell it from the others.
-constexpr bool are_usable_names(Names names) {
+constexpr bool are_usable_names(const auto& names) {
   const auto in_word = [](char letter) {
     return is_letter(letter) || is_digit(letter) || letter == '_' || letter == '-' || letter == '?';
   };

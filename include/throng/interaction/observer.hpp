@@ -31,16 +31,19 @@ template <class O>
 concept ObserverPolicy = SeesPerformances<O> || SeesPerceptions<O>;
 
 /// Keeps what the last call of `step` or `advance` performed.
-class PerformanceLog {
+template <class Entry>
+class BasicPerformanceLog {
  public:
-  explicit PerformanceLog(std::pmr::memory_resource* memory) : log_(memory) {}
+  explicit BasicPerformanceLog(std::pmr::memory_resource* memory) : log_(memory) {}
 
   void begin() { log_.clear(); }
-  void performed(const Performance& performance) { log_.push_back(performance); }
-  [[nodiscard]] std::span<const Performance> performances() const { return log_; }
+  void performed(const Entry& performance) { log_.push_back(performance); }
+  [[nodiscard]] std::span<const Entry> performances() const { return log_; }
 
  private:
-  std::pmr::vector<Performance> log_;
+  std::pmr::vector<Entry> log_;
 };
+
+using PerformanceLog = BasicPerformanceLog<Performance>;
 
 }  // namespace throng

@@ -92,7 +92,6 @@ struct PackAudit {
     lanes(P::load(bytes.data()), [&](I i) { return bytes[i]; });
     const auto signed_bytes = std::bit_cast<std::array<std::int8_t, 16>>(bytes);
     lanes(P::load(signed_bytes.data()), [&](I i) { return signed_bytes[i]; });
-    truths(P::Mask::not_negative(signed_bytes.data()), [&](I i) { return signed_bytes[i] >= 0; });
     lanes(P::load(x.data(), count, 9), [&](I i) { return i < count ? x[i] : 9; });
     lanes(P::gather(x.data(), picks.data()), [&](I i) { return x[static_cast<I>(picks[i])]; });
     lanes(a.template slide<1>(b), [&](I i) { return i + 1 < P::size ? x[i + 1] : y[0]; });

@@ -17,13 +17,6 @@ class LaneMask {
   static constexpr std::size_t size = Size;
 
   static LaneMask from_bits(std::uint32_t bits) { return LaneMask(bits & every_lane); }
-  static LaneMask not_negative(const std::int8_t* bytes) {
-    std::uint32_t bits = 0;
-    for (std::size_t lane = 0; lane < size; ++lane) {
-      bits |= (bytes[lane] >= 0 ? 1U : 0U) << lane;
-    }
-    return LaneMask(bits);
-  }
   static LaneMask first(std::size_t count) {
     return LaneMask(count < size ? (1U << count) - 1 : every_lane);
   }

@@ -32,16 +32,6 @@ class LaneMask {
 #endif
   }
 
-  /// Lane i is true if `bytes[i] >= 0`.
-  THRONG_PRIMITIVE static LaneMask not_negative(const std::int8_t* bytes) {
-#if THRONG_PACK_BYTES == 64
-    return LaneMask(static_cast<Native>(x86::not_negative(x86::load_bytes<size>(bytes))));
-#else
-    using Real = std::conditional_t<sizeof(Int) == 4, float, double>;
-    return Pack<Real>::load(bytes) >= Real{0};
-#endif
-  }
-
   /// True in the first `count` lanes; any count is allowed.
   THRONG_PRIMITIVE static LaneMask first(std::size_t count) {
     return from_bits((1U << (count < size ? count : size)) - 1);

@@ -144,10 +144,6 @@ using Ints = Lanes<int, 16>;
 using Longs = Lanes<Long, 8>;
 inline constexpr int all_lanes = -1;  ///< As a mask, of whatever type the builtin has for it.
 
-THRONG_AVX512 std::uint16_t not_negative(Bytes bytes) {
-  return __builtin_ia32_cmpb128_mask(bytes, Bytes{}, 5, all_lanes);
-}
-
 template <std::unsigned_integral Mask, Register<64> V>
 THRONG_AVX512 V load_where(Mask mask, const void* source, V fill) {
   if constexpr (narrow<V>) {

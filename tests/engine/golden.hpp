@@ -34,7 +34,7 @@ inline constexpr Golden golden_hashes[]{
 };
 
 /// Of the bytes of a sweep's table, and of a recording.
-inline constexpr std::uint64_t golden_table = 0x44F0725884AAC77B;
+inline constexpr std::uint64_t golden_table = 0x48FA14BC8EA76759;
 inline constexpr std::uint64_t golden_recording = 0xD4F2B2275CE19C88;
 
 }  // namespace engine

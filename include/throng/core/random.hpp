@@ -60,13 +60,7 @@ class Random {
     if (range > UINT32_MAX) [[unlikely]] {
       return static_cast<Int>(up_to(range - 1));
     }
-    std::uint64_t scaled = (bits() >> 32U) * range;
-    if ((scaled & UINT32_MAX) < range) [[unlikely]] {
-      while ((scaled & UINT32_MAX) < (std::uint64_t{1} << 32U) % range) {
-        scaled = (bits() >> 32U) * range;
-      }
-    }
-    return static_cast<Int>(scaled >> 32U);
+    return static_cast<Int>(scale(bits() >> 32U, range));
   }
 
   /// Exactly uniform from `low` to `high`, both included; `low` if `high` is below it.
@@ -138,13 +132,23 @@ class Random {
     return chosen;
   }
 
-  /// Fisher and Yates's shuffle of anything with `size` and `[]`.
+  /// Fisher and Yates's shuffle of anything with `size` and `[]`, with two swaps for each draw.
   template <class Items>
     requires requires(Items& items) { items[std::size(items)]; }
   constexpr void shuffle(Items&& items) {
-    for (auto left = std::size(items); left > 1; --left) {
+    using Index = decltype(std::size(items));
+    auto left = static_cast<std::uint64_t>(std::size(items));
+    const auto place_last = [&](std::uint64_t chosen) {
       using std::swap;
-      swap(items[left - 1], items[below(left)]);
+      swap(items[static_cast<Index>(--left)], items[static_cast<Index>(chosen)]);
+    };
+    while (left > UINT32_MAX) {
+      place_last(below(left));
+    }
+    while (left > 1) {
+      const std::uint64_t draw = bits();
+      place_last(scale(draw >> 32U, left));
+      place_last(scale(draw & UINT32_MAX, left));
     }
   }
 
@@ -190,6 +194,17 @@ class Random {
 
   static constexpr std::uint64_t absorb(std::uint64_t hash, std::uint64_t key) {
     return mix(hash + (key + 1) * gamma);
+  }
+
+  /// Turns 32 random bits into a number below a 32-bit `range`. It seldom needs another draw.
+  constexpr std::uint64_t scale(std::uint64_t half, std::uint64_t range) {
+    std::uint64_t scaled = half * range;
+    if (static_cast<std::uint32_t>(scaled) < static_cast<std::uint32_t>(range)) [[unlikely]] {
+      while ((scaled & UINT32_MAX) < (std::uint64_t{1} << 32U) % range) {
+        scaled = (bits() >> 32U) * range;
+      }
+    }
+    return scaled >> 32U;
   }
 
   constexpr std::uint64_t up_to(std::uint64_t last) {

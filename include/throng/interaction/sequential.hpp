@@ -8,9 +8,9 @@
 #include <memory_resource>
 #include <span>
 #include <vector>
+#include <throng/core/random.hpp>
 #include <throng/interaction/perception.hpp>
 #include <throng/interaction/selection.hpp>
-#include <throng/interaction/shuffle.hpp>
 
 namespace throng {
 namespace detail::ioda {
@@ -20,6 +20,13 @@ struct TurnOrder {
   std::span<const EntityId> agents{};
   std::span<const std::size_t> families{};
 };
+
+/// Returns the stream, moved on. As a copy, it stays in a register meanwhile.
+template <class Places>
+THRONG_FLATTEN_APART Random shuffle_places(Places places, Random random) {
+  random.shuffle(places);
+  return random;
+}
 
 template <class Cast>
 void commit(Cast& cast, Place source, const Choice<typename Cast::Space>& choice) {
@@ -167,7 +174,7 @@ class SequentialScheduler {
       cast.standing_of(leader) = Standing::operative;
     }
     if (shuffled) {
-      phase.random = shuffle_places({rest, end}, phase.random);
+      phase.random = shuffle_places(std::span(rest, end), phase.random);
     }
     return {order_.data(), end};
   }

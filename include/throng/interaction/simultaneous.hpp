@@ -239,7 +239,7 @@ class SimultaneousScheduler {
       for_each_fated(family, Fate::queued,
                      [&](std::uint32_t slot) { queue_.push_back(place_of(family, slot)); });
     }
-    const Random random = shuffle_places(queue_, cast.stream(Purpose::turn_order));
+    const Random random = shuffle_places(std::span(queue_), cast.stream(Purpose::turn_order));
     for (std::size_t turn = 0; Cast::InteractionList::any_exclusive && turn < queue_.size();
          ++turn) {
       const Choice<Space> choice = choice_of(plan, queue_[turn]);

@@ -316,9 +316,9 @@ class BucketIndex {
       return;
     }
     // A copy of the halo stays in registers.
-    const auto covered = [halo...](auto kept, [[maybe_unused]] const T* coordinates) THRONG_KERNEL {
-      return (kept & ... & halo.covers(load_axes<Isa>(coordinates)));
-    };
+    const auto covered =
+        [halo...](const auto& kept, [[maybe_unused]] const T* coordinates)
+            THRONG_KERNEL { return (kept & ... & halo.covers(load_axes<Isa>(coordinates))); };
     const Chunk* const chunks = chunks_.data();
     const std::uint32_t* const older = older_.data();
     Place* const places = hits.places;

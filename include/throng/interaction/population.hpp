@@ -178,6 +178,14 @@ class Population {
     prefetch(&ids.generation_at(slot));
   }
 
+  /// Called once a step. A rebuild's scratch grows when the family does, not steps later.
+  void refit_index() {
+    members_.reserve(standings.capacity());
+    if (index.outgrown(living)) {
+      build_index();
+    }
+  }
+
   THRONG_NOINLINE void build_index() {
     members_.resize(extent());
     enlist(Standing::alive, members_.data());

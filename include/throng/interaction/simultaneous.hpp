@@ -68,10 +68,12 @@ class SimultaneousScheduler {
 
   enum class Fate : std::uint8_t { idle, undecided, queued, drafted, crossing };
 
+  static constexpr std::uint32_t no_list = UINT32_MAX;
+
+  /// Several targets are kept in a worker's list, after their count.
   struct Intent {
-    std::uint32_t target = 0;  ///< If there are several: where they start in the worker's list.
-    std::uint32_t targets = 0;
-    std::uint32_t worker = 0;
+    std::uint32_t target = 0;  ///< The only one, or where the count is.
+    std::uint32_t worker = no_list;
     std::uint16_t line = 0;
     std::uint16_t lines = 0;
   };
@@ -211,15 +213,16 @@ class SimultaneousScheduler {
 
   bool note(Place source, const Choice<Space>& choice, std::size_t worker, bool with_targets) {
     Intent& intent = ballots_[family_of(source)].intents[slot_of(source)];
-    intent = {choice.targets[0], static_cast<std::uint32_t>(choice.targets.size()),
-              static_cast<std::uint32_t>(worker),
-              static_cast<std::uint16_t>(choice.lines[0].number),
+    intent = {choice.targets[0], no_list, static_cast<std::uint16_t>(choice.lines[0].number),
               static_cast<std::uint16_t>(choice.lines.size())};
-    if (auto& kept = workers_[worker].targets; with_targets && intent.targets > 1) {
-      if (workers_[worker].hits.frozen && kept.size() + intent.targets > kept.capacity()) {
+    const auto count = static_cast<std::uint32_t>(choice.targets.size());
+    if (auto& kept = workers_[worker].targets; with_targets && count > 1) {
+      if (workers_[worker].hits.frozen && kept.size() + 1 + count > kept.capacity()) {
         return false;
       }
       intent.target = static_cast<std::uint32_t>(kept.size());
+      intent.worker = static_cast<std::uint32_t>(worker);
+      kept.push_back(count);
       kept.insert(kept.end(), choice.targets.begin(), choice.targets.end());
     }
     return true;
@@ -227,14 +230,23 @@ class SimultaneousScheduler {
 
   [[nodiscard]] Choice<Space> choice_of(const Plan<Space>& plan, Place source) const {
     const Intent& intent = ballots_[family_of(source)].intents[slot_of(source)];
-    const Place* const targets =
-        intent.targets == 1 ? &intent.target : &workers_[intent.worker].targets[intent.target];
-    return {{&plan.lines[intent.line], intent.lines}, {targets, intent.targets}};
+    std::span<const Place> targets(&intent.target, 1);
+    if (intent.worker != no_list) {
+      const Place* const count = &workers_[intent.worker].targets[intent.target];
+      targets = {count + 1, *count};
+    }
+    return {{&plan.lines[intent.line], intent.lines}, targets};
   }
 
   /// A draft's place among the queued choices is drawn only if it comes to matter.
   void contest(Cast& cast, const Plan<Space>& plan) {
     queue_.clear();
+    // Room for everyone, so that a busy step allocates nothing.
+    std::size_t slots_in_all = 0;
+    for (const Ballots& ballots : ballots_) {
+      slots_in_all += ballots.fates.capacity();
+    }
+    queue_.reserve(slots_in_all);
     for (std::size_t family = 0; family < Fs::size; ++family) {
       for_each_fated(family, Fate::queued,
                      [&](std::uint32_t slot) { queue_.push_back(place_of(family, slot)); });

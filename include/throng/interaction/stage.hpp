@@ -120,8 +120,8 @@ struct Stage {
   void begin_step(bool remember_positions) {
     hits.trim(0);
     for (auto& population : populations) {
-      if (population.indexed && population.index.outgrown(population.living)) {
-        population.build_index();
+      if (population.indexed) {
+        population.refit_index();
       }
       const bool remembered = remember_positions && !population.of_cells;
       population.previous.assign(

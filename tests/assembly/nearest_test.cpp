@@ -64,6 +64,18 @@ TEST_CASE("a crowd in the middle of a shell claims ports in order of distance, i
   }
 }
 
+/// With their distances, nearest first.
+auto ids_within(const std::map<std::uint32_t, Vec3f>& points, const Vec3f& center, float radius) {
+  std::vector<std::pair<float, std::uint32_t>> within;
+  for (const auto& [id, point] : points) {
+    if (distance(point, center) <= radius) {
+      within.emplace_back(distance(point, center), id);
+    }
+  }
+  std::ranges::sort(within);
+  return within;
+}
+
 TEST_CASE("the set of points that come and go agrees with a scan") {
   for (const throng::SimdLevel level : simd_levels()) {
     throng::detail::assembly::NearestSet<Vec3f> set({.simd = level});
@@ -92,13 +104,7 @@ TEST_CASE("the set of points that come and go agrees with a scan") {
       }
       REQUIRE(set.empty() == points.empty());
       const Vec3f center = whole_point() * 1.5F;
-      std::vector<std::pair<float, std::uint32_t>> within;
-      for (const auto& [id, point] : points) {
-        if (distance(point, center) <= 3) {
-          within.emplace_back(distance(point, center), id);
-        }
-      }
-      std::ranges::sort(within);
+      const auto within = ids_within(points, center, 3);
       for (std::size_t taken = 0; taken < (round % 4 == 0 ? 70U : 2U); ++taken) {
         const std::uint32_t id = set.nearest(center, 3);
         REQUIRE(id == (taken < within.size() ? within[taken].second : UINT32_MAX));

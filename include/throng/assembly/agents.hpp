@@ -158,16 +158,13 @@ class Agents {
     std::size_t count = 0;
     for (; squad < squads_.size() && count < Squad::size; ++squad) {
       std::uint64_t rest = squads_[squad].arrived;
-      const auto take = [&] {
-        batch[count] = static_cast<std::uint32_t>(squad * Squad::size) +
-                       static_cast<std::uint32_t>(std::countr_zero(rest));
-        count += rest != 0 ? 1 : 0;
-        rest &= rest - 1;
-      };
       do {  // three at a time, so that the loop's end is easy to predict
-        take();
-        take();
-        take();
+        THRONG_UNROLL
+        for (int taken = 0; taken < 3; ++taken, rest &= rest - 1) {
+          batch[count] = static_cast<std::uint32_t>(squad * Squad::size) +
+                         static_cast<std::uint32_t>(std::countr_zero(rest));
+          count += rest != 0 ? 1 : 0;
+        }
       } while (rest != 0);
     }
     return count;

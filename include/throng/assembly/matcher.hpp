@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <throng/assembly/work.hpp>
+#include <throng/core/vec.hpp>
 
 namespace throng {
 

@@ -31,6 +31,7 @@ struct CellAxis {
   double cells_per_unit = 1;
   double wrap_error = 0;  ///< How far rounding can shorten a gap across the seam.
   std::uint32_t size = 1;
+  bool closed = false;  ///< No point is folded onto it, so ranges can stop at its ends.
 
   [[nodiscard]] double scaled(double coordinate) const {
     return (coordinate - origin) * cells_per_unit;
@@ -56,6 +57,13 @@ struct CellAxis {
   }
 
   [[nodiscard]] CellRange between(std::int64_t first, std::int64_t last) const {
+    if (closed) {
+      const auto inside = [&](std::int64_t cell) {
+        return static_cast<std::uint32_t>(
+            simd::minimum<std::int64_t>(simd::maximum<std::int64_t>(cell, 0), size - 1));
+      };
+      return {inside(first), inside(last) - inside(first) + 1};
+    }
     if (last - first + 1 >= size) {
       return {0, size};
     }
@@ -73,11 +81,13 @@ class CellLayout {
   CellLayout() = default;
 
   /// Fits at most about `max_cells` to the points. Any layout is right for any points; this one
-  /// is fast for these.
+  /// is fast for these. If they are the `only_points`, it may be faster still, and wrong for
+  /// others.
   CellLayout(const Domain<Dim, T>& domain, std::span<const Point> points, T radius,
-             std::size_t max_cells) {
+             std::size_t max_cells, bool only_points = false) {
     const auto limit = static_cast<double>(max_cells);
-    Box box = bounds(domain, points);
+    const Box all = bounds(domain, points);
+    Box box = all;
     if (cell_counts(box, cell_width(box, radius)).prod() > limit) {
       box = bulk(domain, points);
     }
@@ -95,6 +105,9 @@ class CellLayout {
       made = {box.low[axis], 1 / width, underflow, folded ? unused_prime_up_to(size) : size};
       if (domain.boundary(axis) == Boundary::periodic) {
         fit_period(made, domain.low()[axis], domain.period()[axis], folded);
+      } else if (only_points) {
+        made.closed = CellAxis::locate(made.scaled(all.low[axis])) >= 0 &&
+                      CellAxis::locate(made.scaled(all.high[axis])) < made.size;
       }
     }
   }
@@ -142,6 +155,13 @@ class CellLayout {
       block[axis] = axes_[axis].between(cell[axis] - reach, cell[axis] + reach);
     });
     return block;
+  }
+
+  /// The most cells around any one.
+  [[nodiscard]] std::size_t most_around(T radius) const {
+    Cell middle{};
+    for_axes<Dim>([&](auto axis) { middle[axis] = axes_[axis].size / 2; });
+    return size_of(around(middle, radius));
   }
 
   /// Calls `fn(first, last)` for each stretch [first, last) of table entries in the block.

@@ -42,7 +42,7 @@ class PointGrid {
     THRONG_TRY(detail::validate_radius(usual_radius));
     THRONG_TRY(detail::validate_points(points));
     const std::size_t max_cells = points.size() + 64;
-    layout_ = Layout(domain_, points, usual_radius, max_cells);
+    layout_ = Layout(domain_, points, usual_radius, max_cells, /*only_points=*/true);
     starts_.reserve(2 * max_cells);
     count_cells(points);
     place(points);
@@ -57,7 +57,7 @@ class PointGrid {
     THRONG_TRY(detail::validate_query(center, radius));
     const Point wrapped = domain_.wrap(center);
     const Block block = layout_.around(wrapped, radius);
-    buffer.reserve(most_points_in(block));
+    buffer.reserve(most_points_in(Layout::size_of(block)));
     return buffer.template view<M>(0, scan(block, wrapped, measure_limit<M>(radius), buffer));
   }
 
@@ -67,7 +67,7 @@ class PointGrid {
   template <std::invocable<std::uint32_t, const Neighbors&> Fn>
   Result<> for_each_neighborhood(T radius, const Fn& fn) {
     THRONG_TRY(detail::validate_radius(radius));
-    prepare_scratch(most_points_in(layout_.around(typename Layout::Cell{}, radius)));
+    prepare_scratch(most_points_in(layout_.most_around(radius)));
     const auto answer = [&](std::size_t next, std::size_t end, std::size_t worker) {
       Scratch& scratch = scratch_[worker];
       while (next < end) {
@@ -153,9 +153,8 @@ class PointGrid {
     }
   }
 
-  [[nodiscard]] std::size_t most_points_in(const Block& block) const {
-    return static_cast<std::size_t>(
-        (std::min)(std::uint64_t{size()}, Layout::size_of(block) * fullest_));
+  [[nodiscard]] std::size_t most_points_in(std::size_t cells) const {
+    return static_cast<std::size_t>((std::min)(std::uint64_t{size()}, cells * fullest_));
   }
 
   std::size_t scan(const Block& block, const Point& center, T limit, NeighborBuffer<T>& out) const {

@@ -57,7 +57,9 @@ template <class Families, class... Policies>
 using Farm =
     throng::World<Families, throng::Interactions<Bite, Hop>, throng::Scores<Fat>, Policies...>;
 using OpenFarm = Farm<throng::Families<Fox, Hen>, throng::Simultaneous>;
-using GridFarm = Farm<throng::Families<Fox, Hen, Turf>, throng::Lattice<>>;
+/// The cells come first, so that a snapshot must hold them. One that leaves out the last families
+/// is valid, and has their cells made, however large its lattice is.
+using GridFarm = Farm<throng::Families<Turf, Fox, Hen>, throng::Lattice<>>;
 
 template <class World>
 struct Farmyard {

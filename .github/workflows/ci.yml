@@ -9,7 +9,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        command: [.ci/run, ./dev sanitize, ./dev fuzz, ./dev platforms]
+        command: [.ci/run, ./dev sanitize, ./dev fuzz 60, ./dev platforms]
     steps:
       - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4

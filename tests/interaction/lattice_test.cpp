@@ -191,6 +191,14 @@ TEST_CASE("a snapshot that is refused costs nothing in proportion to the lattice
   CHECK(memory.peak_bytes < 1'000'000);
 }
 
+TEST_CASE("a snapshot of no family, which no world saves, is refused") {
+  Town world = walled(3, 3, "");
+  Snapshot forged = world.save();
+  forged[detail::SnapshotHeader::stored_size + 3] = std::byte{0};  // the count, after the geometry
+  test::reseal(forged);
+  CHECK(fails_with(world.restore(forged), "it has no family"));
+}
+
 TEST_CASE("an action on a target need not take the step") {
   Town world = walled(3, 3, "Dog Rename 0 Cat 1");
   must(world.spawn<Dog>({0, 0}));

@@ -84,6 +84,7 @@ struct WorldState {
     archive(stored, families);
     if constexpr (Archive::loading) {
       archive.require(stored == geometry, "it is of another kind of space");
+      archive.require(families > 0, "it has no family");
       archive.require(families <= Fs::size, "it has more families than this world");
     }
     archive(cast.domain, cast.seed, cast.steps, cast.clock, cast.host_random);

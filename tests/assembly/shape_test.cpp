@@ -221,6 +221,8 @@ TEST_CASE("agents can be removed and added at any moment, and ids keep naming th
   }
   finish(swarm);
   CHECK(filled_ports(swarm) == 125);
+  must(swarm.set_handle(swarm.ids()[0], 7));
+  handles[swarm.ids()[0]] = 7;
   for (const auto& [agent, handle] : handles) {
     CHECK(swarm.handles()[must(swarm.slot_of(agent))] == handle);
   }

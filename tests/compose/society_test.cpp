@@ -184,8 +184,11 @@ TEST_CASE("a snapshot whose parts disagree is refused, and leaves the town and i
   village.settle_one();
   village.settle_one();
   must(village.step(1));
+  must(village.decisions().define("villager", throng::bt::action("prefer eat")));
+  REQUIRE(village.decisions().restarted().size() == 2);
   const auto hash = village.state_hash();
   CHECK(test::fails_with(village.restore(throng::save_snapshot(format, parts)), "disagree"));
+  CHECK(village.decisions().restarted().size() == 2);
   CHECK(village.state_hash() == hash);
   CHECK(village.plans().started().size() == 2);
   CHECK(village.targeting().changes().size() == 2);

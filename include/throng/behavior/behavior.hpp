@@ -253,12 +253,25 @@ class Behavior {
   [[nodiscard]] std::uint64_t state_hash() const { return hash_state(format, Saved{this}); }
 
   Result<> restore(std::span<const std::byte> bytes) {
+    return restore(bytes, [] { return Result<>{}; });
+  }
+
+  /// Calls `then()` once the snapshot is in place, and puts everything back if that fails.
+  template <std::invocable Then>
+  Result<> restore(std::span<const std::byte> bytes, const Then& then) {
     THRONG_TRY(require_rest());
     Loaded loaded{&library_, Agents(0, context_), std::pmr::vector<MindId>(context_.memory)};
     THRONG_TRY(load_snapshot(format, bytes, loaded));
-    agents_ = std::move(loaded.agents);
-    restarted_ = std::move(loaded.restarted);
-    return {};
+    const auto trade = [&] {
+      std::swap(agents_, loaded.agents);
+      restarted_.swap(loaded.restarted);
+    };
+    trade();
+    Result<> outcome = then();
+    if (!outcome) {
+      trade();
+    }
+    return outcome;
   }
 
  private:

@@ -198,20 +198,15 @@ class Society {
     Plans<Action> plans({.memory = memory_});
     THRONG_TRY(plans.restore(loaded[3]));
 
-    // Trees load only in place, so they alone are put back. A town cannot be, so it comes last.
-    const Snapshot old_decisions = decisions_.save();
-    const Snapshot old_activities = activities_.save();
-    THRONG_TRY(decisions_.restore(loaded[1]));
-    Result<> outcome = activities_.restore(loaded[2]);
-    if (outcome && !agree(links, plans)) {
-      outcome = Error{ErrorCode::malformed, "the parts of the snapshot disagree"};
-    }
-    outcome = outcome ? targeting_.restore(loaded[0]) : outcome;
-    if (!outcome) {
-      decisions_.restore(old_decisions).value();
-      activities_.restore(old_activities).value();
-      return outcome;
-    }
+    // Trees can be put back. A town cannot, so it comes last.
+    const auto restore_town = [&]() -> Result<> {
+      if (!agree(links, plans)) {
+        return Error{ErrorCode::malformed, "the parts of the snapshot disagree"};
+      }
+      return targeting_.restore(loaded[0]);
+    };
+    const auto restore_rest = [&] { return activities_.restore(loaded[2], restore_town); };
+    THRONG_TRY(decisions_.restore(loaded[1], restore_rest));
     plans_.restore(loaded[3]).value();
     links_ = std::move(links);
     start_missing_crews();

@@ -339,7 +339,7 @@ class Stages {
   }
 
   /// The least cost dwarfs the chosen ones, so the answer is right only to within the rounding of
-  /// that cost. This is enough to show that no cost near it is of use: those are forbidden, and the
+  /// that cost. So no cost near it gains more than its own rounding: those are forbidden, and the
   /// rest solved again. Only the first prices can prove the answer for all pairs, so they are kept.
   void rule_out_least() {
     if (proof_.empty()) {

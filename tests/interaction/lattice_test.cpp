@@ -199,6 +199,47 @@ TEST_CASE("a snapshot of no family, which no world saves, is refused") {
   CHECK(fails_with(world.restore(forged), "it has no family"));
 }
 
+struct Leap {
+  static bool trigger(const WorldView auto& view) { return view.count(of<Dog>, 1) == 0; }
+  static void perform(Dog& /*self*/, auto& step) { step.move_by({INT32_MAX, INT32_MIN}); }
+};
+
+TEST_CASE("a view does not count its source, and a move of any length stops at the wall") {
+  World<Families<Cat, Dog>, Interactions<Leap>, Lattice<2>> world(
+      {3, *LatticeDomain<2>::bounded({9, 9})});
+  must(world.matrix().load("Dog Leap 0"));
+  const EntityId dog = must(world.spawn<Dog>({4, 4}));
+  for (int step = 0; step < 5; ++step) {
+    must(world.step());
+  }
+  CHECK(world.performed<Leap>() == 5);
+  CHECK(spelled(must(world.position(dog))) == "8 0");
+}
+
+struct Prowl {
+  static constexpr bool source_only = true;
+  static void perform(Agent<Dog> self, auto& step) {
+    const auto cat =
+        self.id().slot() == 0 ? step.nearest(of<Cat>, 5) : step.random_neighbor(of<Cat>, 0);
+    if (!cat) {
+      step.wander();
+    }
+  }
+};
+
+TEST_CASE("draws do not depend on who first searches an empty family") {
+  std::set<std::uint64_t> hashes;
+  for (const Context& context : test::contexts()) {
+    World<Families<Cat, Dog>, Interactions<Prowl>, Lattice<2>, Simultaneous> world(
+        {3, *LatticeDomain<2>::periodic({64, 64})}, context);
+    must(world.matrix().load("Dog Prowl 0"));
+    must(world.scatter<Dog>(5000));
+    must(world.step());
+    hashes.insert(world.state_hash());
+  }
+  CHECK(hashes.size() == 1);
+}
+
 TEST_CASE("an action on a target need not take the step") {
   Town world = walled(3, 3, "Dog Rename 0 Cat 1");
   must(world.spawn<Dog>({0, 0}));

@@ -196,8 +196,8 @@ class LineCode {
     } else {
       if constexpr (!HasCondition<I> && !Exclusive<I>) {
         Random random = share(line.choices, source);
-        if (Place drawn = no_place;
-            Sight<Cast, S, T>::draw_in_own_cell(cast, source, line.distance, random, drawn)) {
+        if (Place drawn = no_place; Sight<Cast, S, T>::draw_in_own_cell(
+                cast, cast.hits, source, line.distance, random, drawn)) {
           return drawn;
         }
       }

@@ -220,6 +220,9 @@ class Perception {
   /// What the source adds to a family's counts.
   template <class F>
   [[nodiscard]] std::size_t own_share() const {
+    if constexpr (std::same_as<Source, detail::ioda::Anyone> && !std::same_as<F, Source>) {
+      return detail::ioda::family_of(source_) == Cast::template number<F>;
+    }
     return std::same_as<F, Source> &&
            (!Writable || home().is_alive(detail::ioda::slot_of(source_)));
   }

@@ -71,11 +71,12 @@ struct Sight {
   }();
 
   /// If a radius reaches only the source's cell, draws whoever is there and returns true.
-  static bool draw_in_own_cell(Cast& cast, Place source, double radius, Random& random,
-                               Place& drawn) {
+  static bool draw_in_own_cell(Cast& cast, Hits<typename Cast::Real>& hits, Place source,
+                               double radius, Random& random, Place& drawn) {
     if constexpr (Space::has_cells && plain && !std::same_as<Source, F>) {
-      const auto& among = cast.template population<F>();
-      if (radius >= 0 && radius < 1 && among.indexed && halo(cast, source).radius >= 0) [[likely]] {
+      auto& among = cast.template population<F>();
+      if (radius >= 0 && radius < 1 && halo(cast, source).radius >= 0 &&
+          cast.ensure_index(among, hits)) [[likely]] {
         const auto& cell = cast.template population<Source>().positions[slot_of(source)];
         drawn = among.index.draw_in_cell(cell, random);
         return true;

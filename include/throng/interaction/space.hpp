@@ -53,6 +53,8 @@ struct Continuous {
     return within;
   }
 
+  static const Point& shortened(const Shape& /*domain*/, const Point& move) { return move; }
+
   /// `Domain::confine`, which most moves have no need of.
   static void confine(const Shape& domain, Point& point) {
     bool inside = true;
@@ -164,6 +166,18 @@ struct Lattice {
 
   static bool admits(const Point& /*point*/) { return true; }
   static void confine(const Shape& domain, Point& point) { point = domain.confine(point); }
+
+  /// A move to the same cell that is no longer than the lattice, so that adding it cannot overflow.
+  static Point shortened(const Shape& domain, Point move) {
+    detail::for_axes<Dim>([&](auto axis) {
+      int& along = move.data()[axis];
+      if (const int length = domain.size().data()[axis]; along < -length || along > length)
+          [[unlikely]] {
+        along = domain.wraps(axis) ? along % length : std::clamp(along, -length, length);
+      }
+    });
+    return move;
+  }
 
   static Result<> require_bounds(const Shape& /*domain*/) { return {}; }
   static Point draw_point(const Shape& domain, Random& random) {

@@ -34,8 +34,8 @@ class Chooser : public Perception<Cast, Source, Writable> {
   auto random_neighbor(Of<F> /*family*/, double radius = Base::anywhere) {
     const auto roster = this->cast_.template roster<typename Base::template Seen<F>>();
     Place place = no_place;
-    if (!Sight<Cast, Source, F>::draw_in_own_cell(this->cast_, this->source_, radius, random_,
-                                                  place)) {
+    if (!Sight<Cast, Source, F>::draw_in_own_cell(this->cast_, this->hits_, this->source_, radius,
+                                                  random_, place)) {
       place = draw_as_a_line<F>(this->cast_, this->hits_, this->source_, radius, split(random_));
     }
     return place == no_place ? decltype(roster[place])() : roster[place];
@@ -85,8 +85,10 @@ class OwnStep : public detail::ioda::Chooser<Cast, Source, false> {
     }
   }
 
-  void move_by(const Point& offset) { move_to(destination_ + offset); }
-  void wander() { move_by(Cast::Space::draw_stride(this->random())); }
+  void move_by(const Point& offset) {
+    move_to(destination_ + Cast::Space::shortened(this->domain(), offset));
+  }
+  void wander() { move_to(destination_ + Cast::Space::draw_stride(this->random())); }
 
  private:
   Point& destination_;
@@ -109,9 +111,11 @@ class Step : public detail::ioda::Chooser<Cast, Source, true> {
 
   /// Moves the source, wrapping round periodic axes and stopping at walls.
   void move_to(const Point& point) { move(of<Source>, this->source_, point); }
-  void move_by(const Point& offset) { move_to(this->position() + offset); }
+  void move_by(const Point& offset) {
+    move_to(this->position() + Space::shortened(this->domain(), offset));
+  }
   /// Moves it by one unit in a uniform direction: on a lattice, to a cell at a distance of 1.
-  void wander() { move_by(Space::draw_stride(this->random())); }
+  void wander() { move_to(this->position() + Space::draw_stride(this->random())); }
 
   template <class F>
   void move_to(Agent<F> agent, const Point& point) {

@@ -21,7 +21,7 @@ TEST_CASE("a long message is cut and says so") {
 }
 
 TEST_CASE("a result carries a move-only value, and THRONG_TRY passes an error on") {
-  const auto make = [](throng::Result<> first) -> throng::Result<std::unique_ptr<int>> {
+  const auto make = [](const throng::Result<>& first) -> throng::Result<std::unique_ptr<int>> {
     THRONG_TRY(first);
     return std::make_unique<int>(4);
   };

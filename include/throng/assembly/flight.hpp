@@ -163,8 +163,8 @@ void fly(const FlightStep& step, std::span<Squad> squads, Point* positions, cons
   parallel_for(context.executor, squads.size(), 1024,
                [&](std::size_t begin, std::size_t end, std::size_t) {
                  simd::dispatch(context.simd, [&]<class Isa>(Isa) THRONG_KERNEL {
-                   // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): no store can
-                   // change a copy
+                   // No store can change a copy.
+                   // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
                    const FlightStep own = step;
                    for (std::size_t at = begin; at < end; ++at) {
                      Flyer<Isa>::fly(own, squads[at], positions + at * Squad::size,

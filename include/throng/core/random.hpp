@@ -138,17 +138,17 @@ class Random {
   constexpr void shuffle(Items&& items) {
     using Index = decltype(std::size(items));
     auto left = static_cast<std::uint64_t>(std::size(items));
-    const auto place_last = [&](std::uint64_t chosen) {
+    const auto trade = [&](std::uint64_t a, std::uint64_t b) {
       using std::swap;
-      swap(items[static_cast<Index>(--left)], items[static_cast<Index>(chosen)]);
+      swap(items[static_cast<Index>(a)], items[static_cast<Index>(b)]);
     };
-    while (left > UINT32_MAX) {
-      place_last(below(left));
+    for (; left > UINT32_MAX; --left) {
+      trade(left - 1, below(left));
     }
-    while (left > 1) {
+    for (; left > 1; left -= 2) {
       const std::uint64_t draw = bits();
-      place_last(scale(draw >> 32U, left));
-      place_last(scale(draw & UINT32_MAX, left));
+      trade(left - 1, scale(draw >> 32U, left));
+      trade(left - 2, scale(draw & UINT32_MAX, left - 1));
     }
   }
 

@@ -53,7 +53,7 @@ struct Continuous {
     return within;
   }
 
-  static const Point& shortened(const Shape& /*domain*/, const Point& move) { return move; }
+  static Point shortened(const Shape& /*domain*/, const Point& move) { return move; }
 
   /// `Domain::confine`, which most moves have no need of.
   static void confine(const Shape& domain, Point& point) {

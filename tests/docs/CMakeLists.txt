@@ -3,6 +3,9 @@ file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 include(programs_in_page.cmake)
 include(../cuda/kernels.cmake)
+if(sanitized)  # those builds run the unit tests only
+  return()
+endif()
 find_package(benchmark QUIET)
 
 set(library_for_assimp assimp::assimp)

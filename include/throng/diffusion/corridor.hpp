@@ -48,7 +48,8 @@ class Corridors {
     const std::ptrdiff_t down = at[-stride_] > at[stride_] ? stride_ : -stride_;
     const bool level = at[-across] > at[-down];
     const std::ptrdiff_t ahead = level ? across : down;
-    return {cell, ahead, level ? down : across, passed_on(at[-ahead], cell)};
+    return {static_cast<std::ptrdiff_t>(cell), ahead, level ? down : across,
+            passed_on(at[-ahead], cell)};
   }
 
   /// Moves the runners, in turn or else the higher first, until the one that is due leaves its

@@ -44,4 +44,13 @@ TEST_CASE("bad times and bad snapshots change nothing, and a good one continues"
   CHECK(copy.steps() == 2);
 }
 
+TEST_CASE("a restored clock that is just short of a step never owes a negative number") {
+  const auto bytes = throng::save_snapshot(
+      {"fixed step"}, std::pair{std::pair{1.0, std::int32_t{8}}, std::array{-1e-7, 0.0, 0.0}});
+  throng::FixedStep clock;
+  test::must(clock.restore(bytes));
+  CHECK(test::must(clock.advance(0)) == 0);
+  CHECK(clock.steps() == 0);
+}
+
 }  // namespace

@@ -36,7 +36,7 @@ class FixedStep {
     constexpr double tolerance = 1e-9;
     constexpr double most_owed = 0x1p62;
     const double owed = (std::min)(state_.fraction + seconds / step(), most_owed);
-    const double whole = std::floor(owed + tolerance);
+    const double whole = std::floor((std::max)(owed + tolerance, 0.0));
     const double due = (std::min)(whole, static_cast<double>(state_.options.max_steps));
     state_.fraction = owed - whole;
     state_.dropped_steps += whole - due;

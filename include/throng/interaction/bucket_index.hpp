@@ -354,6 +354,8 @@ class BucketIndex {
     for_axes<Dim>([&](auto axis) THRONG_KERNEL {
       at[axis] = simd::Pack<T, Isa>::load(coordinates + axis * lanes);
     });
+    // A halo must not see the NaN of a vacant lane, which it might convert to an integer.
+    at[0] = select(abs(at[0]) >= T{0}, at[0], T{0});
     return at;
   }
 

@@ -32,8 +32,6 @@ inline constexpr std::size_t max_matrix_lines = 8192;
 
 namespace detail::ioda {
 
-inline constexpr std::string_view decimal_digits = "0123456789";
-
 template <MessagePart... Parts>
 Error bad_field(std::string_view field, const Parts&... cause) {
   return {ErrorCode::malformed, "'", excerpt(field), "' ", cause...};
@@ -43,7 +41,7 @@ Error bad_field(std::string_view field, const Parts&... cause) {
 inline bool may_group_thousands(std::string_view field, char mark) {
   const std::size_t at = field.find(mark);
   return at >= 1 && at <= 3 && field.size() == at + 4 && field[0] != '0' &&
-         field.find_first_not_of(decimal_digits, at + 1) == std::string_view::npos;
+         std::all_of(field.end() - 3, field.end(), is_digit);
 }
 
 inline Result<double> read_number(const Row& row, std::size_t field, std::string_view meaning) {
@@ -150,7 +148,7 @@ inline Result<bool> is_header(const Row& row) {
   std::array<std::size_t, columns.size()> named{};
   std::size_t count = 0;
   for (std::size_t field = 0; field < row.size(); ++field) {
-    if (row[field].find_first_of(decimal_digits) != std::string_view::npos) {
+    if (const std::string_view text = row[field]; std::any_of(text.begin(), text.end(), is_digit)) {
       return false;
     }
     for (std::size_t column = 0; column < columns.size(); ++column) {

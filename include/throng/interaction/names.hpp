@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 #include <throng/core/result.hpp>
@@ -42,9 +43,13 @@ inline Result<std::size_t> find_name(Names names, std::string_view name, std::st
   if (names.empty()) {
     return unknown;
   }
-  std::string_view closest = names[0];
+  std::string_view closest;
+  std::size_t least = SIZE_MAX;
   for (const std::string_view known : names) {
-    closest = edit_distance(name, known) < edit_distance(name, closest) ? known : closest;
+    if (const std::size_t distance = edit_distance(name, known); distance < least) {
+      closest = known;
+      least = distance;
+    }
   }
   return Error{ErrorCode::not_found, unknown.message(), "; did you mean '", closest, "'?"};
 }

@@ -103,4 +103,22 @@ inline throng::Scent scent_to(const GridMap& map, const Vec2i& goal,
   return scent;
 }
 
+/// Walks from every cell, checks how each way ends, and returns their cost over the least.
+inline double check_every_start(const throng::Scent& scent, const throng::Vec2i& goal,
+                                const std::vector<double>& costs = {}) {
+  const auto least = least_costs(scent.map(), goal, costs);
+  double walked = 1e-9;
+  double optimal = 1e-9;
+  for (const throng::Vec2i& start : open_cells(scent.map())) {
+    const Way way = follow(scent, start, costs);
+    const bool reachable = std::isfinite(least[scent.map().index(start)]);
+    REQUIRE(way.legal);
+    REQUIRE(way.outcome == (reachable ? throng::Climb::arrived : throng::Climb::unreachable));
+    REQUIRE(way.end == (reachable ? goal : start));
+    walked += way.cost;
+    optimal += reachable ? least[scent.map().index(start)] : 0;
+  }
+  return walked / optimal;
+}
+
 }  // namespace test

@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <random>
 #include <vector>
+#include <throng/core/random.hpp>
 #include <throng/experiment.hpp>
 #include "common/bench.hpp"
 

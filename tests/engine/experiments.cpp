@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 #include <throng/core/hash.hpp>
+#include <throng/core/random.hpp>
 #include <throng/experiment/recorder.hpp>
 #include <throng/experiment/sweep.hpp>
 

@@ -1,3 +1,4 @@
+#include <throng/core/random.hpp>
 #include <throng/experiment/replay_page.hpp>
 #include "support/support.hpp"
 

@@ -2,6 +2,7 @@
 #include <set>
 #include <sstream>
 #include <stdexcept>
+#include <throng/core/random.hpp>
 #include <throng/experiment/npy.hpp>
 #include <throng/experiment/sweep.hpp>
 #include "experiment/scratch.hpp"

@@ -12,6 +12,7 @@
 #include <throng/assembly/flight.hpp>
 #include <throng/assembly/options.hpp>
 #include <throng/assembly/work.hpp>
+#include <throng/core/late.hpp>
 
 namespace throng::detail::assembly {
 
@@ -22,10 +23,10 @@ class Agents {
  public:
   std::pmr::vector<Point> positions;  ///< In the world. Padded to whole squads, as `goals` is.
   std::pmr::vector<Point> goals;      ///< In the anchor's frame: a port, or where it rests.
-  std::pmr::vector<Rotation> orientations;
-  std::pmr::vector<std::uint32_t> ports;  ///< That it flies to, holds, or was just turned from.
-  std::pmr::vector<EnsembleAgentId> ids;
-  std::pmr::vector<std::uint64_t> handles;
+  LateVector<Rotation, Point> orientations;
+  LateVector<std::uint32_t, Point> ports;  ///< That it flies to, holds, or was just turned from.
+  LateVector<EnsembleAgentId, Point> ids;
+  LateVector<std::uint64_t, Point> handles;
 
   explicit Agents(std::pmr::memory_resource* memory)
       : positions(memory),
@@ -210,10 +211,10 @@ class Agents {
     return true;
   }
 
-  std::pmr::vector<AgentActivity> activities_;
-  std::pmr::vector<Squad> squads_;
-  std::pmr::vector<std::uint32_t> slots_;
-  IdPool<EnsembleAgentTag> pool_;
+  LateVector<AgentActivity, Point> activities_;
+  LateVector<Squad, Point> squads_;
+  LateVector<std::uint32_t, Point> slots_;
+  Late<IdPool<EnsembleAgentTag>, Point> pool_;
   std::array<std::size_t, kinds> counts_{};
 };
 

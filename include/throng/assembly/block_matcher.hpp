@@ -11,6 +11,7 @@
 #include <throng/assembly/pose.hpp>
 #include <throng/assembly/work.hpp>
 #include <throng/core/budget.hpp>
+#include <throng/core/late.hpp>
 #include <throng/matching/solver.hpp>
 
 namespace throng::detail::assembly {
@@ -26,7 +27,7 @@ struct Pairing {
 /// Matches them all, for the least total squared distance.
 template <class Point>
 SlicedWork match_exactly(const Context& context, Pairing<Point> pairing) {
-  MatchSolver solver(context);
+  Late<MatchSolver, Point> solver(context);
   const auto costs = squared_distances(pairing.agents, pairing.ports);
   solver.begin(costs).value();
   while (solver.solving()) {
@@ -122,7 +123,7 @@ class BlockMatcher {
   static constexpr std::size_t lane_count = 8;
 
   struct Lane {
-    MatchSolver solver;
+    Late<MatchSolver, Point> solver;
     std::pmr::vector<Point> agents;
     std::pmr::vector<Point> ports;
     std::pmr::vector<std::uint32_t> port_numbers;

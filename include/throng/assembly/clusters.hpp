@@ -8,6 +8,7 @@
 #include <vector>
 #include <throng/assembly/lattice.hpp>
 #include <throng/assembly/site.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/random.hpp>
 
 namespace throng::detail::assembly {
@@ -122,7 +123,7 @@ class Clusters {
   }
 
   bool adopt_loaded() {
-    std::pmr::vector<bool> linked(members_.size(), false, members_.get_allocator());
+    LateVector<bool, Point> linked(members_.size(), false, members_.get_allocator());
     const auto link_once = [&](std::uint32_t port) {
       const bool valid = port < linked.size() && !linked[port];
       if (valid) {

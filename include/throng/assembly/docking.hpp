@@ -15,13 +15,14 @@
 #include <vector>
 #include <throng/assembly/plan.hpp>
 #include <throng/assembly/stage.hpp>
+#include <throng/core/late.hpp>
 
 namespace throng::detail::assembly {
 
 template <class Point>
 class Docking {
  public:
-  std::pmr::vector<AssemblyEvent> events;
+  LateVector<AssemblyEvent, Point> events;
 
   explicit Docking(Stage<Point>& stage)
       : events(stage.context.memory),

@@ -7,13 +7,14 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <memory_resource>
 #include <optional>
 #include <span>
 #include <type_traits>
 #include <utility>
 #include <throng/assembly/director.hpp>
+#include <throng/core/erased_object.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/snapshot.hpp>
 
 namespace throng {
@@ -186,7 +187,7 @@ class Ensemble {
   /// In the anchor's frame, by index: the shape's, or all that growth has ever opened. None while
   /// idle or planning.
   [[nodiscard]] std::span<const Vec3f> port_positions() const {
-    return state_->director.published() ? stage().site.positions() : std::span<const Vec3f>{};
+    return state().director.published() ? stage().site.positions() : std::span<const Vec3f>{};
   }
 
   /// Whether an agent that arrived there now would dock.
@@ -202,25 +203,25 @@ class Ensemble {
 
   [[nodiscard]] std::size_t count(AgentActivity activity) const { return agents().count(activity); }
   /// As of the last step or trigger.
-  [[nodiscard]] AssemblyPhase phase() const { return state_->director.phase(); }
+  [[nodiscard]] AssemblyPhase phase() const { return state().director.phase(); }
   /// Whether it is planning or assembling.
   [[nodiscard]] bool busy() const {
     return phase() == AssemblyPhase::planning || phase() == AssemblyPhase::assembling;
   }
   /// What happened in the last step and in the edits before it, in order.
-  [[nodiscard]] std::span<const AssemblyEvent> events() const { return state_->director.events(); }
+  [[nodiscard]] std::span<const AssemblyEvent> events() const { return state().director.events(); }
   [[nodiscard]] const Pose& anchor() const { return stage().anchor; }
   [[nodiscard]] const EnsembleOptions& options() const { return stage().options; }
 
   [[nodiscard]] Snapshot save(
       std::pmr::memory_resource* memory = std::pmr::get_default_resource()) const {
-    return save_snapshot(format, state_->director, memory);
+    return save_snapshot(format, state().director, memory);
   }
-  [[nodiscard]] std::uint64_t state_hash() const { return hash_state(format, state_->director); }
+  [[nodiscard]] std::uint64_t state_hash() const { return hash_state(format, state().director); }
 
   /// If a plan was under way, this does its work again, up to the same point.
   Result<> restore(std::span<const std::byte> bytes) {
-    Ensemble loaded(state_->match.matcher, state_->rule, stage().context);
+    Ensemble loaded(state().match.matcher, state().rule, stage().context);
     THRONG_TRY(load_snapshot(format, bytes, loaded.director()));
     loaded.director().catch_up();
     *this = std::move(loaded);
@@ -247,7 +248,7 @@ class Ensemble {
   struct State {
     Match match;
     Rule rule;
-    detail::assembly::Director<Vec3f> director;
+    detail::Late<detail::assembly::Director<Vec3f>, Matcher> director;
 
     State(const Matcher& matcher, const Rule& growth_rule, const Context& context)
         : match{matcher}, rule(growth_rule), director(policies(), context) {}
@@ -261,15 +262,8 @@ class Ensemble {
     }
   };
 
-  struct Dispose {
-    void operator()(State* state) const {
-      std::pmr::polymorphic_allocator<>(state->director.stage.context.memory).delete_object(state);
-    }
-  };
-
   Ensemble(const Matcher& matcher, const Rule& rule, const Context& context)
-      : state_(std::pmr::polymorphic_allocator<>(context.memory)
-                   .new_object<State>(matcher, rule, context)) {}
+      : state_(context.memory, std::in_place_type<State>, matcher, rule, context) {}
 
   static Result<> validate_anchor(const Pose& anchor) {
     const auto valid = detail::assembly::validate(anchor);
@@ -283,11 +277,12 @@ class Ensemble {
     return {};
   }
 
-  auto& director() { return state_->director; }
-  [[nodiscard]] const auto& stage() const { return state_->director.stage; }
+  [[nodiscard]] State& state() const { return *static_cast<State*>(state_.get()); }
+  auto& director() { return state().director; }
+  [[nodiscard]] const auto& stage() const { return state().director.stage; }
   [[nodiscard]] const auto& agents() const { return stage().agents; }
 
-  std::unique_ptr<State, Dispose> state_;
+  detail::ErasedObject state_;  ///< A `State`, which points into itself and so never moves.
 };
 
 }  // namespace throng

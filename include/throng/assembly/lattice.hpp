@@ -9,6 +9,7 @@
 #include <memory_resource>
 #include <vector>
 #include <throng/assembly/work.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/vec.hpp>
 
 namespace throng::detail::assembly {
@@ -133,7 +134,7 @@ class Lattice {
   }
 
   std::pmr::vector<Entry> table_;
-  std::pmr::vector<std::pmr::vector<Brick>> pages_;
+  LateVector<std::pmr::vector<Brick>, Point> pages_;
   std::size_t bricks_ = 0;
   float side_ = 1;
 };

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 #include <throng/assembly/points.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/result.hpp>
 #include <throng/core/vec.hpp>
 
@@ -20,12 +21,14 @@ struct MeshView {
 };
 
 /// Triangles that own their arrays.
-struct Mesh {
-  std::pmr::vector<Vec3f> vertices;
-  std::pmr::vector<std::uint32_t> indices;
+template <class Use = void>
+struct BasicMesh {
+  detail::LateVector<Vec3f, Use> vertices;
+  detail::LateVector<std::uint32_t, Use> indices;
 
   operator MeshView() const { return {vertices, indices}; }
 };
+using Mesh = BasicMesh<>;
 
 template <class Point>
 struct BasicBounds {

@@ -16,15 +16,16 @@
 #include <throng/assembly/nearest_for_all.hpp>
 #include <throng/assembly/stage.hpp>
 #include <throng/core/budget.hpp>
+#include <throng/core/late.hpp>
 
 namespace throng::detail::assembly {
 
 template <class Point>
 class Plan {
  public:
-  std::pmr::vector<EnsembleAgentId> agents;  ///< Those that were able at the trigger.
-  std::pmr::vector<std::uint32_t> port_of;   ///< The answer for each, or `nobody`.
-  std::pmr::vector<Point> places;            ///< Where that port is.
+  LateVector<EnsembleAgentId, Point> agents;  ///< Those that were able at the trigger.
+  std::pmr::vector<std::uint32_t> port_of;    ///< The answer for each, or `nobody`.
+  std::pmr::vector<Point> places;             ///< Where that port is.
 
   explicit Plan(Stage<Point>& stage)
       : agents(stage.context.memory),

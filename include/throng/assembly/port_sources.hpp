@@ -14,6 +14,7 @@
 #include <throng/assembly/ports.hpp>
 #include <throng/assembly/surface.hpp>
 #include <throng/assembly/voxelize.hpp>
+#include <throng/core/late.hpp>
 #include <throng/spatial/point_grid.hpp>
 #include <throng/spatial/point_tree.hpp>
 
@@ -89,7 +90,8 @@ Result<float> usual_spacing(std::span<const Point> points, const Context& contex
 
 /// A port at the center of each filled cell, in the order of `VoxelGrid::for_each`.
 template <class Point = Vec3f>
-Result<BasicPorts<Point>> ports_from_voxels(const VoxelGrid& grid, const Context& context = {}) {
+Result<BasicPorts<Point>> ports_from_voxels(const detail::Late<VoxelGrid, Point>& grid,
+                                            const Context& context = {}) {
   const std::size_t count = grid.count();
   THRONG_TRY(BasicPorts<Point>::validate_size(count));
   std::pmr::vector<Point> centers(context.memory);

@@ -10,6 +10,7 @@
 #include <vector>
 #include <throng/assembly/nearest_set.hpp>
 #include <throng/assembly/ports.hpp>
+#include <throng/core/late.hpp>
 
 namespace throng::detail::assembly {
 
@@ -25,9 +26,9 @@ enum class PortState : std::uint8_t {
 template <class Point>
 class Site {
  public:
-  BasicPorts<Point> shape;                  ///< Empty in growth.
-  std::pmr::vector<std::uint32_t> reserve;  ///< The closed ports of a shape, next to open last.
-  std::pmr::vector<std::uint32_t> fresh;    ///< Opened, and not yet offered to waiting agents.
+  BasicPorts<Point> shape;                   ///< Empty in growth.
+  LateVector<std::uint32_t, Point> reserve;  ///< The closed ports of a shape, next to open last.
+  LateVector<std::uint32_t, Point> fresh;    ///< Opened, and not yet offered to waiting agents.
 
   explicit Site(const Context& context)
       : shape(context),
@@ -166,8 +167,9 @@ class Site {
   }
 
   std::pmr::vector<Point> grown_;
-  std::pmr::vector<PortState> states_;
-  std::pmr::vector<std::uint32_t> holders_;  ///< The id index of the agent that claims or occupies.
+  LateVector<PortState, Point> states_;
+  LateVector<std::uint32_t, Point>
+      holders_;  ///< The id index of the agent that claims or occupies.
   NearestSet<Point> open_;
   NearestSet<Point> dormant_;
   std::array<std::size_t, static_cast<std::size_t>(PortState::occupied) + 1> counts_{};

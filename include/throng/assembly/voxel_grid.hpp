@@ -9,20 +9,24 @@
 #include <vector>
 #include <throng/assembly/points.hpp>
 #include <throng/core/context.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/result.hpp>
 #include <throng/core/vec.hpp>
 
 namespace throng {
 
-struct VoxelLayout {
-  Vec3i size{1, 1, 1};    ///< Cells along each axis.
-  double cell = 1;        ///< The side of a cell.
-  Vec3d origin{0, 0, 0};  ///< The low corner of cell (0, 0, 0).
+template <class Use = void>
+struct BasicVoxelLayout {
+  detail::Late<Vec3i, Use> size{1, 1, 1};    ///< Cells along each axis.
+  double cell = 1;                           ///< The side of a cell.
+  detail::Late<Vec3d, Use> origin{0, 0, 0};  ///< The low corner of cell (0, 0, 0).
 };
+using VoxelLayout = BasicVoxelLayout<>;
 
 /// A box of cells that are each filled or empty, at one bit a cell.
 template <class Cell>
 class BasicVoxelGrid {
+  using Layout = detail::Late<VoxelLayout, Cell>;
   using Point = detail::assembly::WithScalar<double, Cell>;
 
  public:
@@ -30,7 +34,7 @@ class BasicVoxelGrid {
   static constexpr double max_cells = 0x1p30;
 
   /// An empty grid.
-  static Result<BasicVoxelGrid> create(const VoxelLayout& layout, const Context& context = {}) {
+  static Result<BasicVoxelGrid> create(const Layout& layout, const Context& context = {}) {
     THRONG_TRY(validate(detail::assembly::converted<Point>(layout.size), layout.cell));
     if (!is_finite(layout.origin)) {
       return Error{ErrorCode::invalid_argument, "the grid's origin is NaN or infinite"};
@@ -39,8 +43,7 @@ class BasicVoxelGrid {
   }
 
   /// From a byte for each cell, x fastest and z slowest. Any byte but zero fills its cell.
-  static Result<BasicVoxelGrid> create(const VoxelLayout& layout,
-                                       std::span<const std::uint8_t> cells,
+  static Result<BasicVoxelGrid> create(const Layout& layout, std::span<const std::uint8_t> cells,
                                        const Context& context = {}) {
     auto grid = create(layout, context);
     THRONG_TRY(grid);
@@ -81,7 +84,7 @@ class BasicVoxelGrid {
     return {};
   }
 
-  [[nodiscard]] const VoxelLayout& layout() const { return layout_; }
+  [[nodiscard]] const Layout& layout() const { return layout_; }
 
   [[nodiscard]] bool contains(const Cell& cell) const {
     const auto within = [](int at, int size) {
@@ -217,7 +220,7 @@ class BasicVoxelGrid {
     }
   };
 
-  BasicVoxelGrid(const VoxelLayout& layout, std::pmr::memory_resource* memory)
+  BasicVoxelGrid(const Layout& layout, std::pmr::memory_resource* memory)
       : layout_(layout),
         row_words_((static_cast<std::size_t>(layout.size.x()) + 63) / 64),
         words_(word_of({0, 0, layout.size.z()}), memory) {}
@@ -228,7 +231,7 @@ class BasicVoxelGrid {
   }
   static std::uint64_t bit_of(const Cell& cell) { return std::uint64_t{1} << (cell.x() & 63); }
 
-  VoxelLayout layout_;
+  Layout layout_;
   std::size_t row_words_;
   std::pmr::vector<std::uint64_t> words_;
 };

@@ -15,6 +15,7 @@
 #include <throng/assembly/mesh.hpp>
 #include <throng/assembly/solid_trim.hpp>
 #include <throng/assembly/voxel_grid.hpp>
+#include <throng/core/late.hpp>
 
 namespace throng {
 
@@ -55,7 +56,7 @@ class Voxelizer {
     const Point size = size_at(cell);
     THRONG_TRY(Grid::validate(size, cell));
     const Point origin = bounds_.center() - size * (cell / 2);
-    const VoxelLayout layout{size.template cast<int>(), cell, origin};
+    const Late<VoxelLayout, Point> layout{size.template cast<int>(), cell, origin};
     auto touched = Grid::create(layout, context_);
     THRONG_TRY(touched);
     for_each_in_cells(layout, [&](const Triangle& triangle) { draw(triangle, slack, *touched); });
@@ -116,7 +117,7 @@ class Voxelizer {
     return cell;
   }
 
-  void for_each_in_cells(const VoxelLayout& layout, const auto& fn) const {
+  void for_each_in_cells(const auto& layout, const auto& fn) const {
     for_each_triangle<Point>(mesh_, [&](Triangle triangle) {
       for (Point& corner : triangle.corners) {
         corner = (corner - layout.origin) / layout.cell;

@@ -17,6 +17,7 @@
 #include <throng/behavior/turn.hpp>
 #include <throng/core/budget.hpp>
 #include <throng/core/context.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/result.hpp>
 #include <throng/core/snapshot.hpp>
 
@@ -416,9 +417,9 @@ class Behavior {
   }
 
   Context context_;
-  detail::TreeLibrary library_;
+  detail::Late<detail::TreeLibrary, State> library_;
   Agents agents_;
-  std::pmr::vector<MindId> restarted_;
+  detail::LateVector<MindId, State> restarted_;
   bool in_leaf_ = false;
 };
 

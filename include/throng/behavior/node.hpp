@@ -15,7 +15,6 @@
 #include <utility>
 #include <vector>
 #include <throng/core/result.hpp>
-#include <throng/core/text.hpp>
 
 namespace throng::bt {
 

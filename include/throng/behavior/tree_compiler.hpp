@@ -12,14 +12,16 @@
 #include <throng/behavior/tree_source.hpp>
 #include <throng/core/archive.hpp>
 #include <throng/core/hash.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/name_table.hpp>
 #include <throng/core/result.hpp>
 
 namespace throng::detail {
 
 /// Everything that a description can name.
-struct TreeLibrary {
-  explicit TreeLibrary(std::pmr::memory_resource* memory)
+template <class Use = void>
+struct BasicTreeLibrary {
+  explicit BasicTreeLibrary(std::pmr::memory_resource* memory)
       : leaf_names(memory),
         leaves(memory),
         tree_names(memory),
@@ -27,17 +29,18 @@ struct TreeLibrary {
         programs(memory),
         event_names(memory) {}
 
-  NameTable leaf_names;
-  std::pmr::vector<TreeLeaf> leaves;
-  NameTable tree_names;
-  std::pmr::vector<TreeSource> sources;
-  std::pmr::vector<TreeProgram> programs;
-  NameTable event_names;
+  Late<NameTable, Use> leaf_names;
+  LateVector<TreeLeaf, Use> leaves;
+  Late<NameTable, Use> tree_names;
+  LateVector<TreeSource, Use> sources;
+  LateVector<TreeProgram, Use> programs;
+  Late<NameTable, Use> event_names;
 };
+using TreeLibrary = BasicTreeLibrary<>;
 
 /// Compiles one tree. It works from the last node to the first, so that each op is made after
 /// those that follow it. Nodes that cannot run at the same time share the agent's words.
-template <class = void>
+template <class Use = void>
 class BasicTreeCompiler {
  public:
   /// `replaced` names a tree that is read from `replacement` instead of the library.

@@ -9,7 +9,6 @@
 #include <vector>
 #include <throng/behavior/node.hpp>
 #include <throng/core/result.hpp>
-#include <throng/core/text.hpp>
 
 namespace throng::detail {
 

@@ -10,6 +10,7 @@
 #include <memory_resource>
 #include <span>
 #include <throng/assembly/ensemble.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/snapshot.hpp>
 #include <throng/targeting.hpp>
 
@@ -52,7 +53,8 @@ class EnsembleCrew {
   /// assembles there, and with none it is released. The agent moves to the POI once any have
   /// docked.
   template <class Matcher, class Rule, BlueprintPolicy B>
-  Result<> serve(Targeting& town, Ensemble<Matcher, Rule>& ensemble, const B& blueprint_of) {
+  Result<> serve(detail::Late<Targeting, B>& town, Ensemble<Matcher, Rule>& ensemble,
+                 const B& blueprint_of) {
     if (town.name(built_).empty()) {
       return Error{ErrorCode::stale_id, "the crew's variable was never named"};
     }

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <throng/compose/grid_frame.hpp>
 #include <throng/compose/stride.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/result.hpp>
 #include <throng/diffusion/scent.hpp>
 #include <throng/interaction/entity.hpp>
@@ -28,13 +29,14 @@ struct PlacedScent {
 
   /// Goes at most `reach` world units up the scent, and ends at the center of a goal's cell. As
   /// with `Scent::climb`, one who is stuck asks for a flood, so this is for one thread at a time.
-  Result<Stride> stride(const Vec2f& from, double reach) const {
+  template <class Use = void>
+  Result<Stride> stride(const detail::Late<Vec2f, Use>& from, double reach) const {
     THRONG_TRY(validate());
     THRONG_TRY(detail::require_reach(reach));
     return detail::stride_along(
         frame, scent->map().size(), from, reach,
-        [&](const Vec2i& cell) { return scent->climb(cell).value(); },
-        [&](const Vec2i& cell) { return frame.to_world(cell); });
+        [&](const auto& cell) { return scent->climb(cell).value(); },
+        [&](const auto& cell) { return frame.to_world(cell); });
   }
 
   Result<> validate() const {

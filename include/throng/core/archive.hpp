@@ -174,11 +174,12 @@ class Writer {
 };
 
 /// The archive that restores. It keeps its first error, and reads zeros from then on.
-class Reader {
+template <class = void>
+class BasicReader {
  public:
   static constexpr bool loading = true;
 
-  Reader(std::span<const std::byte> source, std::uint32_t version)
+  BasicReader(std::span<const std::byte> source, std::uint32_t version)
       : rest_(source), version_(version) {}
 
   template <class... Ts>
@@ -239,5 +240,6 @@ class Reader {
   std::uint32_t version_;
   Result<> outcome_;
 };
+using Reader = BasicReader<>;
 
 }  // namespace throng

@@ -10,11 +10,12 @@
 namespace throng::detail {
 
 /// A set of dense indices, one bit each. It is walked in index order, whatever its history.
-class BitSet {
+template <class = void>
+class BasicBitSet {
  public:
   static constexpr std::uint32_t none = UINT32_MAX;
 
-  explicit BitSet(std::pmr::memory_resource* memory) : words_(memory) {}
+  explicit BasicBitSet(std::pmr::memory_resource* memory) : words_(memory) {}
 
   /// Makes room for the indices below `extent`. `insert` does so too, when it must.
   void cover(std::size_t extent) {
@@ -103,7 +104,7 @@ class BitSet {
     return true;
   }
 
-  void unite(const BitSet& other) {
+  void unite(const BasicBitSet& other) {
     cover(other.words_.size() * 64);
     for (std::size_t at = 0; other.touched_ && at < other.words_.size(); ++at) {
       words_[at] |= other.words_[at];
@@ -147,5 +148,6 @@ class BitSet {
   std::pmr::vector<std::uint64_t> words_;
   bool touched_ = false;
 };
+using BitSet = BasicBitSet<>;
 
 }  // namespace throng::detail

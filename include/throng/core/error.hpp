@@ -46,7 +46,7 @@ class [[nodiscard]] Error {
   }
 
   [[nodiscard]] ErrorCode code() const { return code_; }
-  [[nodiscard]] std::string_view message() const { return {text_.data(), length_}; }
+  [[nodiscard]] std::string_view message() const { return {text_.data(), std::size_t{length_}}; }
   [[nodiscard]] const char* c_str() const { return text_.data(); }
 
   /// The same error with its place in front: `error.at("line ", 7)` reads "line 7: ...".
@@ -64,14 +64,15 @@ class [[nodiscard]] Error {
     }
   }
 
-  void append(char letter) { append(std::string_view(&letter, 1)); }
+  void append(const char letter) { append(std::string_view(&letter, std::size_t{1})); }
 
   template <class Number>
     requires std::is_arithmetic_v<Number>
   void append(Number number) {
     std::array<char, 48> digits{};
+    const char* begin = digits.data();
     const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
-    append(std::string_view(digits.data(), static_cast<std::size_t>(end - digits.data())));
+    append(std::string_view(begin, static_cast<std::size_t>(end - begin)));
   }
 
   ErrorCode code_;
@@ -79,4 +80,10 @@ class [[nodiscard]] Error {
   std::array<char, max_length + 1> text_{};
 };
 
+namespace detail {
+
+/// As much of a user's text as belongs in an error message.
+constexpr std::string_view excerpt(std::string_view text) { return text.substr(0, 60); }
+
+}  // namespace detail
 }  // namespace throng

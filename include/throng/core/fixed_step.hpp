@@ -16,12 +16,13 @@ struct FixedStepOptions {
 };
 
 /// Turns frames of any length into steps of one length.
-class FixedStep {
+template <class = void>
+class BasicFixedStep {
  public:
-  FixedStep() = default;
+  BasicFixedStep() = default;
 
-  static Result<FixedStep> create(FixedStepOptions options) {
-    FixedStep clock;
+  static Result<BasicFixedStep> create(FixedStepOptions options) {
+    BasicFixedStep clock;
     clock.state_.options = options;
     THRONG_TRY(validate(options));
     return clock;
@@ -61,7 +62,7 @@ class FixedStep {
   [[nodiscard]] std::uint64_t state_hash() const { return hash_state(format, *this); }
 
   Result<> restore(std::span<const std::byte> bytes) {
-    FixedStep loaded;
+    BasicFixedStep loaded;
     THRONG_TRY(load_snapshot(format, bytes, loaded));
     *this = loaded;
     return {};
@@ -100,5 +101,6 @@ class FixedStep {
     std::uint64_t steps = 0;
   } state_;
 };
+using FixedStep = BasicFixedStep<>;
 
 }  // namespace throng

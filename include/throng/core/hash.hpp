@@ -8,13 +8,15 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <throng/core/late.hpp>
 
 namespace throng {
 
 static_assert(std::endian::native == std::endian::little, "throng needs a little-endian target");
 
 /// Hashes a stream of bytes. The digest does not depend on how the stream was cut.
-class Hasher {
+template <class Use = void>
+class BasicHasher {
  public:
   void write(std::span<const std::byte> bytes) {
     if (bytes.size() >= buffer_.size() - held_) [[unlikely]] {
@@ -45,7 +47,7 @@ class Hasher {
   }
 
  private:
-  using Bytes = std::span<const std::byte>;
+  using Bytes = detail::Late<std::span<const std::byte>, Use>;
   using Lanes = std::array<std::uint64_t, 4>;
   static constexpr std::size_t stripe_size = 32;
   static constexpr std::uint64_t prime1 = 0x9E3779B185EBCA87;
@@ -104,9 +106,11 @@ class Hasher {
   std::size_t held_ = 0;
   std::uint64_t absorbed_ = 0;
 };
+using Hasher = BasicHasher<>;
 
-[[nodiscard]] inline std::uint64_t hash_bytes(std::span<const std::byte> bytes) {
-  Hasher hasher;
+template <class Use = void>
+[[nodiscard]] std::uint64_t hash_bytes(std::span<const std::byte> bytes) {
+  detail::Late<Hasher, Use> hasher;
   hasher.write(bytes);
   return hasher.digest();
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 #include <throng/core/assert.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/result.hpp>
 
 namespace throng {
@@ -129,7 +130,7 @@ class IdPool {
 
   bool adopt_loaded() {
     free_.reserve(generations_.capacity());
-    std::pmr::vector<bool> taken(generations_.size(), false, generations_.get_allocator());
+    detail::LateVector<bool, Tag> taken(generations_.size(), false, generations_.get_allocator());
     size_ = 0;
     for (std::size_t index = 0; index < generations_.size(); ++index) {
       taken[index] = in_use(generations_[index]);
@@ -144,8 +145,8 @@ class IdPool {
     return true;
   }
 
-  std::pmr::vector<std::uint32_t> generations_;
-  std::pmr::vector<std::uint32_t> free_;
+  detail::LateVector<std::uint32_t, Tag> generations_;
+  detail::LateVector<std::uint32_t, Tag> free_;
   std::size_t size_ = 0;
 };
 

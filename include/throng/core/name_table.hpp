@@ -11,21 +11,26 @@
 #include <string_view>
 #include <vector>
 #include <throng/core/hash.hpp>
+#include <throng/core/late.hpp>
 
 namespace throng::detail {
 
 /// Numbers names from 0, in the order in which they are first seen.
-class NameTable {
+template <class Use = void>
+class BasicNameTable {
  public:
-  explicit NameTable(std::pmr::memory_resource* memory) : names_(memory), buckets_(memory) {}
+  explicit BasicNameTable(std::pmr::memory_resource* memory) : names_(memory), buckets_(memory) {}
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(names_.size()); }
   /// Valid until the next new name.
   [[nodiscard]] std::string_view operator[](std::uint32_t number) const { return names_[number]; }
 
-  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const {
+  [[nodiscard]] Late<std::optional<std::uint32_t>, Use> find(std::string_view name) const {
     const std::uint32_t number = buckets_.empty() ? vacant : buckets_[bucket_of(name)];
-    return number == vacant ? std::nullopt : std::optional(number);
+    if (number == vacant) {
+      return {};
+    }
+    return number;
   }
 
   std::uint32_t intern(std::string_view name) {
@@ -52,7 +57,7 @@ class NameTable {
  private:
   static constexpr std::uint32_t vacant = UINT32_MAX;
 
-  [[nodiscard]] std::size_t bucket_of(std::string_view name) const {
+  [[nodiscard]] std::size_t bucket_of(Late<std::string_view, Use> name) const {
     const std::size_t mask = buckets_.size() - 1;
     auto at = static_cast<std::size_t>(hash_bytes(std::as_bytes(std::span(name))) & mask);
     while (buckets_[at] != vacant && names_[buckets_[at]] != name) {
@@ -73,8 +78,9 @@ class NameTable {
     return distinct;
   }
 
-  std::pmr::vector<std::pmr::string> names_;
-  std::pmr::vector<std::uint32_t> buckets_;
+  LateVector<std::pmr::string, Use> names_;
+  LateVector<std::uint32_t, Use> buckets_;
 };
+using NameTable = BasicNameTable<>;
 
 }  // namespace throng::detail

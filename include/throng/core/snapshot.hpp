@@ -17,6 +17,7 @@
 #include <throng/core/archive.hpp>
 #include <throng/core/assert.hpp>
 #include <throng/core/hash.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/result.hpp>
 
 namespace throng {
@@ -54,14 +55,16 @@ struct SnapshotHeader {
   }
 
   [[nodiscard]] std::string_view kind_name() const {
-    return {kind.begin(), std::find(kind.begin(), kind.end(), '\0')};
+    const std::string_view padded(kind.data(), kind.size());
+    return padded.substr(0, padded.find('\0'));
   }
 
   void serialize(auto& archive) { archive(magic, kind, version, payload_size); }
 };
 
 /// Counts the bytes that it is given, and copies those that fit in its room.
-struct SnapshotSink {
+template <class = void>
+struct BasicSnapshotSink {
   std::span<std::byte> room{};
   std::size_t size = 0;
 
@@ -73,12 +76,14 @@ struct SnapshotSink {
     size += more.size();
   }
 };
+using SnapshotSink = BasicSnapshotSink<>;
 
 /// Checks everything around the payload, and returns a reader over it.
-inline Result<Reader> open_snapshot(SnapshotFormat format, std::span<const std::byte> bytes) {
+template <class Use = void>
+Result<Late<Reader, Use>> open_snapshot(SnapshotFormat format, std::span<const std::byte> bytes) {
   const SnapshotHeader wanted(format);
   SnapshotHeader found(format);
-  Reader envelope(bytes, 0);
+  Late<Reader, Use> envelope(bytes, 0);
   envelope(found);
   if (found.magic != wanted.magic) {
     return Error{ErrorCode::malformed, "these bytes are not a throng snapshot"};
@@ -114,13 +119,14 @@ template <class State>
     SnapshotFormat format, const State& state,
     std::pmr::memory_resource* memory = std::pmr::get_default_resource()) {
   // A first pass only counts, so that the snapshot is allocated once.
-  detail::SnapshotSink count;
+  using Sink = detail::Late<detail::SnapshotSink, State>;
+  Sink count;
   Writer{count, format.version}(state);
   detail::SnapshotHeader header(format);
   header.payload_size = count.size;
   const std::size_t checked = detail::SnapshotHeader::stored_size + count.size;
-  Snapshot bytes(checked + sizeof(std::uint64_t), memory);
-  detail::SnapshotSink sink{bytes};
+  detail::Late<Snapshot, State> bytes(checked + sizeof(std::uint64_t), memory);
+  Sink sink{bytes};
   Writer writer(sink, format.version);
   writer(header, state);
   THRONG_ASSERT(sink.size == checked && "a serialize function wrote differently the second time");
@@ -144,8 +150,8 @@ Result<> load_snapshot(SnapshotFormat format, std::span<const std::byte> bytes, 
 /// The XXH64 of the payload that `save_snapshot` would write. It allocates nothing.
 template <class State>
 [[nodiscard]] std::uint64_t hash_state(SnapshotFormat format, const State& state) {
-  Hasher hasher;
-  Writer<Hasher>{hasher, format.version}(state);
+  detail::Late<Hasher, State> hasher;
+  Writer{hasher, format.version}(state);
   return hasher.digest();
 }
 

@@ -6,7 +6,6 @@
 #include <charconv>
 #include <concepts>
 #include <cstddef>
-#include <locale>
 #include <optional>
 #include <sstream>
 #include <string>
@@ -80,8 +79,5 @@ constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(),
                     [](char x, char y) { return lower_case(x) == lower_case(y); });
 }
-
-/// As much of a user's text as belongs in an error message.
-constexpr std::string_view excerpt(std::string_view text) { return text.substr(0, 60); }
 
 }  // namespace throng::detail

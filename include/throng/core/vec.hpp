@@ -3,6 +3,7 @@
 #include <cmath>
 #include <concepts>
 #include <throng/core/eigen.hpp>
+#include <throng/core/fixed_vector.hpp>
 
 namespace throng {
 
@@ -16,16 +17,6 @@ using Vec2d = Vec<double, 2>;
 using Vec3d = Vec<double, 3>;
 using Vec2i = Vec<int, 2>;
 using Vec3i = Vec<int, 3>;
-
-namespace detail {
-template <class Derived>
-void is_matrix(const Eigen::MatrixBase<Derived>&);
-}  // namespace detail
-
-/// An Eigen column vector, or an expression of one, whose size is known at compile time.
-template <class V>
-concept FixedVector = requires(const V& v) { detail::is_matrix(v); } &&
-                      (int{V::ColsAtCompileTime} == 1) && (int{V::RowsAtCompileTime} > 0);
 
 template <FixedVector V>
 using VecOf = Vec<typename V::Scalar, V::RowsAtCompileTime>;

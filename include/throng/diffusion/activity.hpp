@@ -25,12 +25,13 @@ struct GridBox {
 /// Knows which tiles a pass must compute. Skipping is exact: if the last update changed nothing in
 /// a tile or in those that touch it, it takes over `tile` more updates to change it. A tile is
 /// computed once more after that, which leaves the same values in both of the sweep's planes.
-class TileActivity {
+template <class = void>
+class BasicTileActivity {
  public:
   /// A tile's side. The last on each axis also takes what is left over.
   static constexpr int tile = 32;
 
-  TileActivity(const GridLayout& layout, std::pmr::memory_resource* memory)
+  BasicTileActivity(const GridLayout& layout, std::pmr::memory_resource* memory)
       : layout_(layout), changed_(memory), needed_(memory), awake_(memory) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
       tiles_[axis] = (std::max)(layout.extent[axis] / tile, 1);
@@ -162,5 +163,6 @@ class TileActivity {
   LineBuffer<std::uint8_t> needed_;   ///< Could change in the last pass.
   LineBuffer<std::uint8_t> awake_;
 };
+using TileActivity = BasicTileActivity<>;
 
 }  // namespace throng::detail

@@ -82,8 +82,10 @@ class GridMap {
   }
 
   /// One byte for each cell, row by row; a wall is not zero.
-  [[nodiscard]] std::span<const std::uint8_t> walls() const { return walls_; }
-  std::span<std::uint8_t> walls() { return walls_; }
+  [[nodiscard]] std::span<const std::uint8_t> walls() const {
+    return {walls_.data(), walls_.size()};
+  }
+  std::span<std::uint8_t> walls() { return {walls_.data(), walls_.size()}; }
 
   /// Where a cell of the map is in `walls`.
   [[nodiscard]] std::size_t index(const Vec2i& cell) const {

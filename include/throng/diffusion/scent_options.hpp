@@ -28,7 +28,7 @@ inline constexpr double max_goal_strength = 1e5;
 using ScentGoalId = Id<struct ScentGoalTag>;
 
 struct ScentGoal {
-  Vec2i cell = Vec2i::Zero();
+  Vec2i cell{0, 0};
   /// In cells: climbers walk this much farther for it than for a goal of strength 0.
   double strength = 0;
   /// Whether it adds its scent in every step. Otherwise its cell is pinned at no less than that.

@@ -12,8 +12,8 @@
 #include <variant>
 #include <vector>
 #include <throng/core/math.hpp>
-#include <throng/core/random.hpp>
 #include <throng/core/result.hpp>
+#include <throng/core/uniform_stream.hpp>
 #include <throng/experiment/csv.hpp>
 
 namespace throng {
@@ -126,7 +126,7 @@ class BasicDesign {
   /// as doubles or in 15 digits keeps it whole.
   [[nodiscard]] std::uint64_t seed_of(std::size_t run) const {
     constexpr std::uint64_t mask = (std::uint64_t{1} << 48U) - 1;
-    Random keys(sweep_->seed);
+    UniformStream keys(sweep_->seed);
     std::uint64_t seed = run;
     for (int round = 0; round < 3; ++round) {
       seed = ((seed + keys.bits()) * 0xBF58476D1CE4E5B9) & mask;
@@ -271,7 +271,7 @@ class BasicDesign {
 
   Result<> sample(const SweepRange& range) {
     THRONG_TRY(validate(range));
-    Random random(sweep_->seed, 0, samples_.size(), 1);
+    UniformStream random(sweep_->seed, 0, samples_.size(), 1);
     auto& samples = samples_.emplace_back(static_cast<std::size_t>(sweep_->hypercube.points));
     std::iota(samples.begin(), samples.end(), 0.0);
     random.shuffle(samples);

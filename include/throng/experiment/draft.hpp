@@ -16,7 +16,7 @@
 #include <utility>
 #include <vector>
 #include <throng/core/name_table.hpp>
-#include <throng/core/random.hpp>
+#include <throng/core/uniform_stream.hpp>
 #include <throng/experiment/frame_codec.hpp>
 #include <throng/experiment/look.hpp>
 
@@ -100,7 +100,7 @@ struct BasicDraft {
 
   /// Ids too long for the page are hashed.
   static std::int64_t short_id(std::uint64_t id) {
-    return static_cast<std::int64_t>(id >> 47U == 0 ? id : Random(id).bits() >> 17U);
+    return static_cast<std::int64_t>(id >> 47U == 0 ? id : UniformStream(id).bits() >> 17U);
   }
 
   /// Past `most` rows, only a share of the ids is taken: the same ones in every frame.
@@ -148,7 +148,7 @@ struct BasicDraft {
 
   [[nodiscard]] bool is_sampled(std::int64_t id) const {
     return table.sample == 1 ||
-           (Random().fork(static_cast<std::uint64_t>(id)).bits() & (table.sample - 1)) == 0;
+           (UniformStream().fork(static_cast<std::uint64_t>(id)).bits() & (table.sample - 1)) == 0;
   }
 
   [[nodiscard]] std::pmr::vector<Place> choose_rows() const {

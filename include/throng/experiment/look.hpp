@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <string_view>
-#include <throng/core/vec.hpp>
+#include <throng/experiment/sketch_point.hpp>
 
 namespace throng {
 
@@ -30,8 +30,8 @@ struct Look {
 
 /// Where a layer lies in the xy-plane, and how its values become colors.
 struct LayerStyle {
-  Vec2d corner{0, 0};  ///< Where cell (0, 0) begins.
-  double cell = 1;     ///< The side of a cell.
+  SketchPoint corner{0, 0};  ///< Where cell (0, 0) begins.
+  double cell = 1;           ///< The side of a cell.
   /// The values at which it is clear and full; by default each frame's least and greatest.
   double low = std::numeric_limits<double>::quiet_NaN();
   double high = std::numeric_limits<double>::quiet_NaN();

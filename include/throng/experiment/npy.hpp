@@ -10,8 +10,8 @@
 #include <span>
 #include <string>
 #include <type_traits>
+#include <throng/core/fixed_vector.hpp>
 #include <throng/core/result.hpp>
-#include <throng/core/vec.hpp>
 #include <throng/experiment/files.hpp>
 
 namespace throng {
@@ -76,8 +76,8 @@ Result<> save_npy(const std::filesystem::path& path, const Matrix& matrix) {
                       static_cast<std::size_t>(matrix.cols())};
   const auto& cells = matrix.eval();
   return detail::npy::save<typename Matrix::Scalar>(path, shape, [&](const auto& put) {
-    for (Eigen::Index row = 0; row < matrix.rows(); ++row) {
-      for (Eigen::Index column = 0; column < matrix.cols(); ++column) {
+    for (std::ptrdiff_t row = 0; row < matrix.rows(); ++row) {
+      for (std::ptrdiff_t column = 0; column < matrix.cols(); ++column) {
         put(cells(row, column));
       }
     }

@@ -11,10 +11,10 @@
 #include <string_view>
 #include <utility>
 #include <vector>
-#include <throng/core/vec.hpp>
 #include <throng/experiment/draft.hpp>
 #include <throng/experiment/layer_levels.hpp>
 #include <throng/experiment/look.hpp>
+#include <throng/experiment/sketch_point.hpp>
 
 namespace throng {
 
@@ -26,28 +26,6 @@ struct SketchId {
   template <class AnyId>
     requires requires(AnyId id) { std::uint64_t{id.bits()}; }
   SketchId(AnyId id) : bits(id.bits()) {}
-};
-
-/// A position or direction: a 2D or 3D vector of any scalar, or `{x, y}` or `{x, y, z}`.
-struct SketchPoint {
-  detail::replay::Point at{};
-  bool solid = false;
-
-  template <class... Numbers>
-    requires((std::is_arithmetic_v<Numbers> && ...) &&
-             (sizeof...(Numbers) == 2 || sizeof...(Numbers) == 3))
-  SketchPoint(Numbers... numbers)
-      : at{static_cast<double>(numbers)...}, solid(sizeof...(Numbers) == 3) {}
-
-  template <FixedVector V>
-    requires(int{V::RowsAtCompileTime} == 2 || int{V::RowsAtCompileTime} == 3)
-  SketchPoint(const V& vector) : solid(int{V::RowsAtCompileTime} == 3) {
-    for (int axis = 0; axis < V::RowsAtCompileTime; ++axis) {
-      at[static_cast<std::size_t>(axis)] = static_cast<double>(vector[axis]);
-    }
-  }
-
-  [[nodiscard]] bool finite() const { return std::isfinite(at[0] + at[1] + at[2]); }
 };
 
 /// One frame of a replay, as a model draws it. What has no finite position is left out, and the
@@ -148,14 +126,14 @@ class BasicSketch {
 
   /// A heat map of `value_at(x, y)`, clear where that is not finite. Later looks lie on top.
   template <std::invocable<int, int> ValueAt>
-  void layer(const Look& look, const Vec2i& size, const ValueAt& value_at,
+  void layer(const Look& look, LayerSize size, const ValueAt& value_at,
              const LayerStyle& style = {}) {
-    const SketchPoint start(style.corner[0], style.corner[1]);
-    const SketchPoint end(start.at[0] + style.cell * size[0], start.at[1] + style.cell * size[1]);
-    if (size[0] > 0 && size[1] > 0 && admit(end)) {
+    const SketchPoint start(style.corner.at[0], style.corner.at[1]);
+    const SketchPoint end(start.at[0] + style.cell * size.x, start.at[1] + style.cell * size.y);
+    if (size.x > 0 && size.y > 0 && admit(end)) {
       const std::uint32_t draft = draft_for(Role::layer, look);
       if (!style.constant || draft >= words_->first_frames_looks) {
-        detail::replay::fill_layer(drafts_[draft].table, size[0], size[1], value_at, style);
+        detail::replay::fill_layer(drafts_[draft].table, size.x, size.y, value_at, style);
       }
       bounds_.include(start.at);
       bounds_.include(end.at);
@@ -164,10 +142,11 @@ class BasicSketch {
 
   /// The same for a matrix, or a field's view, whose rows run along x: `cells(y, x)`.
   template <class Cells>
-  void layer(const Look& look, const Eigen::DenseBase<Cells>& cells, const LayerStyle& style = {}) {
-    const auto& values = cells.derived().eval();
+    requires requires(const Cells& cells) { cells.eval()(0, 0); }
+  void layer(const Look& look, const Cells& cells, const LayerStyle& style = {}) {
+    const auto& values = cells.eval();
     layer(
-        look, Vec2i(static_cast<int>(cells.cols()), static_cast<int>(cells.rows())),
+        look, {static_cast<int>(cells.cols()), static_cast<int>(cells.rows())},
         [&](int x, int y) { return values(y, x); }, style);
   }
 

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <throng/core/late.hpp>
 #include <throng/core/result.hpp>
 #include <throng/interaction/inlining.hpp>
 #include <throng/interaction/matrix_file.hpp>
@@ -146,7 +147,7 @@ class MatrixLines {
   bool take_edited() { return std::exchange(edited_, false); }
 
  private:
-  using Lines = std::pmr::vector<MatrixLine>;
+  using Lines = detail::LateVector<MatrixLine, Book>;
 
   [[nodiscard]] std::pmr::memory_resource* memory() const {
     return lines_.get_allocator().resource();

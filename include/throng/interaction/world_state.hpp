@@ -38,7 +38,7 @@ inline void save_lines(auto& archive, std::span<const MatrixLine> lines) {
 }
 
 /// A name that points into the snapshot.
-inline std::string_view load_name(Reader& archive) {
+std::string_view load_name(std::same_as<Reader> auto& archive) {
   std::uint64_t length = 0;
   archive(length);
   const std::string_view name(reinterpret_cast<const char*>(archive.unread().data()),

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <memory_resource>
+#include <throng/core/late.hpp>
 #include <throng/matching/market.hpp>
 
 namespace throng::detail::matching {
@@ -183,7 +184,7 @@ class Census {
   }
 
   /// A column that the row may take and whose mark is zero, or `none`.
-  int find(Market& market, const Row& row, const Buffer<double>& marks) const {
+  int find(Market& market, const Row& row, const auto& marks) const {
     std::int64_t place = 0;
     const std::size_t start = row.columns == nullptr ? seats_.size() % row.size : 0;
     const PricedRow marked = market.scanners[0].priced(row, marks.data());
@@ -193,11 +194,11 @@ class Census {
   }
 
   Table<Seat> seats_;
-  Table<int> path_;
-  Table<int> unseated_;
+  Late<Table<int>, Market> path_;
+  Late<Table<int>, Market> unseated_;
   Table<Places> columns_;
-  Table<double> room_;  ///< Marks for the row scans: zero for yes, infinity for no.
-  Table<double> unvisited_;
+  Late<Table<double>, Market> room_;  ///< Marks for the row scans: zero for yes, infinity for no.
+  Late<Table<double>, Market> unvisited_;
   std::size_t next_ = 0;   ///< In `unseated_`: the root of the path.
   std::int64_t open_ = 0;  ///< Seats to fill.
   bool minimums_ = false;

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <memory_resource>
 #include <vector>
+#include <throng/core/late.hpp>
 #include <throng/matching/buffers.hpp>
 #include <throng/matching/cost_view.hpp>
 #include <throng/matching/row_scans.hpp>
@@ -230,16 +231,16 @@ class CostReader {
     });
   }
 
-  void copy_points(bool of_rows, Buffer<double>& points) const {
+  void copy_points(bool of_rows, auto& points) const {
     const std::size_t stride = padded(of_rows ? view.rows : view.columns);
     points.resize(stride * view.dimensions);
     view.read_points(view, of_rows, stride, points.data());
   }
 
-  Buffer<double> row_points_;  ///< One axis after another.
-  Buffer<double> column_points_;
-  Buffer<double> tiles_;
-  Buffer<std::size_t> tile_starts_;
+  Late<Buffer<double>, View> row_points_;  ///< One axis after another.
+  Late<Buffer<double>, View> column_points_;
+  Late<Buffer<double>, View> tiles_;
+  Late<Buffer<std::size_t>, View> tile_starts_;
   std::size_t widest_ = 0;
   std::uint64_t spread_reads_ = 0;
 };

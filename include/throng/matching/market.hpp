@@ -14,6 +14,7 @@
 #include <memory_resource>
 #include <span>
 #include <throng/core/context.hpp>
+#include <throng/core/late.hpp>
 #include <throng/matching/cost_reader.hpp>
 #include <throng/matching/patches.hpp>
 #include <throng/matching/queues.hpp>
@@ -31,14 +32,21 @@ struct Column {
 };
 
 template <class Reader>
-struct Market : Standing {
-  using Scanner = matching::Scanner<Shortlist>;
+struct Market : Late<Standing, Reader> {
+  using Base = Late<Standing, Reader>;
+  using Base::column_of;
+  using Base::cost_of;
+  using Base::forbids;
+  using Base::height;
+  using Base::lists;
+  using Base::prices;
+  using Scanner = Late<matching::Scanner<Shortlist>, Reader>;
 
   /// What it takes to look through one shortlist.
   static constexpr std::uint64_t list_units = 8;
 
   explicit Market(const Context& lent)
-      : Standing(lent.memory),
+      : Base(lent.memory),
         context(lent),
         reader(lent.memory),
         patches(lent.memory),
@@ -54,7 +62,7 @@ struct Market : Standing {
            std::size_t buffer_size) {
     rows = static_cast<int>(row_count);
     outside = static_cast<int>(column_count);
-    reserve(row_count, column_count);
+    Base::reserve(row_count, column_count);
     while (scanners.size() < context.executor.workers()) {
       scanners.emplace_back(context.memory);
     }
@@ -283,10 +291,11 @@ struct Market : Standing {
   Reader reader;
   Patches<Reader> patches;
   Buffer<Scanner> scanners;  ///< One for each worker.
-  Table<Column> columns;
-  BidHeaps bids;
-  RowQueue waiting;
-  Table<int> forbidden;  ///< How many columns each row may not take, as far as this solve has seen.
+  Late<Table<Column>, Reader> columns;
+  Late<BidHeaps, Reader> bids;
+  Late<RowQueue, Reader> waiting;
+  Late<Table<int>, Reader>
+      forbidden;  ///< How many columns each row may not take, as far as this solve has seen.
   double level = 0;
   int rows = 0;
   int outside = 0;          ///< Also the number of real columns.

@@ -14,6 +14,7 @@
 #include <memory_resource>
 #include <optional>
 #include <span>
+#include <throng/core/late.hpp>
 #include <throng/core/simd.hpp>
 #include <throng/matching/cost_reader.hpp>
 #include <throng/spatial/kd_order.hpp>
@@ -28,6 +29,9 @@ struct Vicinity {
 
 template <class Reader>
 class Patches {
+  template <class T>
+  using Maybe = Late<std::optional<T>, Reader>;
+
  public:
   explicit Patches(std::pmr::memory_resource* memory)
       : points_(memory), members_(memory), planes_(memory), rooms_(memory) {}
@@ -87,8 +91,8 @@ class Patches {
 
   /// The columns with values up to `limit`, or with no limit, a shortlist's worth of the best.
   /// Nothing, if the whole row had better be read. Threads may call it, each as its own worker.
-  std::optional<Vicinity> around(std::size_t row, std::optional<double> limit, const Reader& reader,
-                                 std::size_t worker) {
+  Maybe<Vicinity> around(std::size_t row, Maybe<double> limit, const Reader& reader,
+                         std::size_t worker) {
     if (!ready()) {
       return std::nullopt;
     }
@@ -111,7 +115,7 @@ class Patches {
   static constexpr double rounding = 0x1p-40;
   static constexpr double underflow = 1e-150;  ///< The square of anything less is not accurate.
 
-  using Point = Vec<double, axes>;
+  using Point = Late<Vec<double, axes>, Reader>;
   template <std::size_t Count>
   using ByAxis = std::array<std::array<double, Count>, axes>;
 
@@ -119,7 +123,7 @@ class Patches {
   struct alignas(64) Members {
     ByAxis<size> points;
     std::array<double, size> prices;  ///< At the last fit.
-    std::array<int, size> columns;
+    Late<std::array<int, size>, Reader> columns;
   };
 
   /// Of a group of patches. At an offset d from the center, and |d| <= reach along each axis, the
@@ -140,12 +144,12 @@ class Patches {
           kept(memory),
           found(memory),
           columns(memory) {}
-    Buffer<double> bounds;
-    Buffer<std::int64_t> hits;
-    Buffer<double> costs;
-    Buffer<double> kept;
-    Buffer<std::int64_t> found;
-    Buffer<int> columns;
+    Late<Buffer<double>, Reader> bounds;
+    Late<Buffer<std::int64_t>, Reader> hits;
+    Late<Buffer<double>, Reader> costs;
+    Late<Buffer<double>, Reader> kept;
+    Late<Buffer<std::int64_t>, Reader> found;
+    Late<Buffer<int>, Reader> columns;
   };
 
   template <class Doubles>
@@ -262,8 +266,8 @@ class Patches {
   /// With no limit, the likeliest patch gives a first one, and the patches under that a tighter
   /// one.
   template <class Doubles, class Indices>
-  THRONG_KERNEL std::optional<Vicinity> search(const Query<Doubles>& query,
-                                               std::optional<double> limit, Room& room) const {
+  THRONG_KERNEL Maybe<Vicinity> search(const Query<Doubles>& query, Maybe<double> limit,
+                                       Room& room) const {
     std::array<double, size> least;
     least.fill(infinity);
     measure(query, members_[write_bounds(query, room.bounds.data())], room.costs.data(), least);
@@ -353,7 +357,7 @@ class Patches {
     return {{room.kept.data(), room.columns.data(), count}, bound};
   }
 
-  Buffer<IndexedPoint<axes, double>> points_;
+  Late<Buffer<IndexedPoint<axes, double>>, Reader> points_;
   Table<Members> members_;  ///< By patch.
   Buffer<Planes> planes_;
   Buffer<Room> rooms_;  ///< One for each worker.

@@ -16,6 +16,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
+#include <throng/core/late.hpp>
 #include <throng/matching/market.hpp>
 
 namespace throng::detail::matching {
@@ -282,13 +283,14 @@ class PathSearch {
     }
   }
 
-  Table<double> distances_;
+  Late<Table<double>, Market> distances_;
   Table<Arrival> arrivals_;
-  Table<int> reached_;
-  Table<int> ready_;    ///< Columns at the present distance, which need no heap.
-  Table<int> visited_;  ///< Rows, which are out of their columns' heaps until the search ends.
-  Table<std::uint8_t> refreshed_;
-  EventHeap events_;  ///< Columns, then the sink, then rows.
+  Late<Table<int>, Market> reached_;
+  Late<Table<int>, Market> ready_;  ///< Columns at the present distance, which need no heap.
+  Late<Table<int>, Market>
+      visited_;  ///< Rows, which are out of their columns' heaps until the search ends.
+  Late<Table<std::uint8_t>, Market> refreshed_;
+  Late<EventHeap, Market> events_;  ///< Columns, then the sink, then rows.
   std::size_t next_ready_ = 0;
   double root_dual_ = 0;
   double now_ = 0;

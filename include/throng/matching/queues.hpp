@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <memory_resource>
 #include <utility>
+#include <throng/core/late.hpp>
 #include <throng/matching/buffers.hpp>
 
 namespace throng::detail::matching {
@@ -13,7 +14,7 @@ namespace throng::detail::matching {
 inline constexpr int none = -1;
 
 /// Rows that wait for a seat, first in, first out.
-template <class = void>
+template <class Use = void>
 class BasicRowQueue {
  public:
   explicit BasicRowQueue(std::pmr::memory_resource* memory) : rows_(memory) {}
@@ -36,7 +37,7 @@ class BasicRowQueue {
     return at < rows_.size() ? at : at - rows_.size();
   }
 
-  Buffer<int> rows_;
+  Late<Buffer<int>, Use> rows_;
   std::size_t first_ = 0;
   std::size_t size_ = 0;
 };
@@ -49,7 +50,7 @@ inline int lesser(int a, double key_of_a, int b, double key_of_b) {
 
 /// Pairing heaps (Fredman, Sedgewick, Sleator and Tarjan, 1986) of rows, lowest bid first. A row is
 /// in one heap at most, so all columns together take no more room than the rows do.
-template <class = void>
+template <class Use = void>
 class BasicBidHeaps {
  public:
   explicit BasicBidHeaps(std::pmr::memory_resource* memory) : nodes_(memory) {}
@@ -99,7 +100,7 @@ class BasicBidHeaps {
 using BidHeaps = BasicBidHeaps<>;
 
 /// A 4-ary heap of a search's events, nearest first, whose keys can be lowered.
-template <class = void>
+template <class Use = void>
 class BasicEventHeap {
  public:
   struct Entry {
@@ -163,7 +164,7 @@ class BasicEventHeap {
   }
 
   Table<Entry> entries_;
-  Table<int> place_of_;
+  Late<Table<int>, Use> place_of_;
   int size_ = 0;
 };
 using EventHeap = BasicEventHeap<>;

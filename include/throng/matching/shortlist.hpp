@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
+#include <throng/core/late.hpp>
 #include <throng/matching/cost_reader.hpp>
 #include <throng/matching/row_scans.hpp>
 
@@ -150,14 +151,14 @@ class Scanner {
     return surely_finite;
   }
 
-  Buffer<double> buffer;
-  Buffer<std::int64_t> places;
+  Late<Buffer<double>, List> buffer;
+  Late<Buffer<std::int64_t>, List> places;
 
  private:
   /// With this many lanes below the bound, a list is mostly full and seldom too full.
   static constexpr int wanted = 11;
 
-  static const double* gather(const Row& row, const double* table, Buffer<double>& room) {
+  static const double* gather(const Row& row, const double* table, auto& room) {
     if (row.columns == nullptr) {
       return table;
     }
@@ -186,9 +187,9 @@ class Scanner {
     }
   }
 
-  Buffer<double> gathered_;
-  Buffer<double> cells_;
-  Buffer<std::int64_t> hits_;
+  Late<Buffer<double>, List> gathered_;
+  Late<Buffer<double>, List> cells_;
+  Late<Buffer<std::int64_t>, List> hits_;
   SimdLevel level_ = SimdLevel::baseline;
 };
 

@@ -9,6 +9,7 @@
 #include <utility>
 #include <throng/core/budget.hpp>
 #include <throng/core/context.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/result.hpp>
 #include <throng/core/snapshot.hpp>
 #include <throng/matching/answer.hpp>
@@ -236,7 +237,7 @@ class Solver {
 
   Stages<Market<Reader>> stages_;
   Matching matching_;
-  Standing standing_;
+  Late<Standing, Reader> standing_;
   std::pmr::vector<double> cells_;  ///< For the small solver.
   bool solving_ = false;
   bool small_ = false;  ///< The small solver has yet to try.

@@ -21,6 +21,7 @@
 #include <cstdint>
 #include <span>
 #include <throng/core/budget.hpp>
+#include <throng/core/late.hpp>
 #include <throng/matching/answer.hpp>
 #include <throng/matching/auction.hpp>
 #include <throng/matching/census.hpp>
@@ -360,7 +361,8 @@ class Stages {
   PathSearch<Market> search_;
   Auction<Market> auction_;
   Polish<Market> polish_;
-  Buffer<double> proof_;  ///< The prices from before any cost was ruled out, if one was.
+  Late<Buffer<double>, Market>
+      proof_;  ///< The prices from before any cost was ruled out, if one was.
   double proof_unit_ = 1;
   double least_ = 0;  ///< Of the costs, and zero. A warm solve does not know it.
   std::uint64_t search_start_ = 0;

@@ -5,13 +5,14 @@
 #include <cstddef>
 #include <memory_resource>
 #include <utility>
+#include <throng/core/late.hpp>
 #include <throng/matching/shortlist.hpp>
 
 namespace throng::detail::matching {
 
 /// Who sits where, and at what prices: what a warm solve starts from. The shortlists are part of it
 /// because they break ties.
-template <class = void>
+template <class Use = void>
 struct BasicStanding {
   explicit BasicStanding(std::pmr::memory_resource* memory)
       : prices(memory), column_of(memory), cost_of(memory), lists(memory) {}
@@ -52,10 +53,11 @@ struct BasicStanding {
     }
   }
 
-  Table<double> prices;  ///< The last is that of being left out. Infinite where there is no seat.
-  Table<int> column_of;
-  Table<double> cost_of;
-  Table<Shortlist> lists;
+  Late<Table<double>, Use>
+      prices;  ///< The last is that of being left out. Infinite where there is no seat.
+  Late<Table<int>, Use> column_of;
+  Late<Table<double>, Use> cost_of;
+  Late<Table<Shortlist>, Use> lists;
   double height =
       0;  ///< The greatest price that the lists were made at, which sets their rounding.
   bool forbids = false;  ///< Some pair may be forbidden.

@@ -10,6 +10,7 @@
 #include <memory_resource>
 #include <utility>
 #include <throng/core/executor.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/result.hpp>
 #include <throng/matching/market.hpp>
 #include <throng/matching/problem.hpp>
@@ -246,12 +247,12 @@ class Survey {
   }
 
   Buffer<Finding> findings_;  ///< One for each worker.
-  Buffer<int> rows_;
-  Buffer<int> columns_;
-  Table<double> duals_;  ///< From the last solve, for the rows that have not changed.
-  Table<double> costs_;
-  Table<double> surcharges_;
-  Buffer<double> gains_;
+  Late<Buffer<int>, Market> rows_;
+  Late<Buffer<int>, Market> columns_;
+  Late<Table<double>, Market> duals_;  ///< From the last solve, for the rows that have not changed.
+  Late<Table<double>, Market> costs_;
+  Late<Table<double>, Market> surcharges_;
+  Late<Buffer<double>, Market> gains_;
   std::size_t next_ = 0;
   bool whole_ = true;
 };

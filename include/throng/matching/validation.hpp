@@ -87,8 +87,10 @@ inline Result<> validate(std::size_t rows, std::size_t columns, const MatchOptio
 }
 
 inline bool one_seat_each(const MatchOptions& options) {
-  return std::ranges::all_of(options.capacities, [](int count) { return count == 1; }) &&
-         std::ranges::all_of(options.minimums, [](int count) { return count == 0; });
+  const auto all_are = [](std::span<const int> counts, int wanted) {
+    return std::all_of(counts.begin(), counts.end(), [=](int count) { return count == wanted; });
+  };
+  return all_are(options.capacities, 1) && all_are(options.minimums, 0);
 }
 
 /// Checks the problem, and turns it the faster way round: with few rows, each in one run of memory.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory_resource>
+#include <throng/core/late.hpp>
 #include <throng/core/simd.hpp>
 #include <throng/core/vec.hpp>
 #include <throng/spatial/probe.hpp>
@@ -114,7 +115,7 @@ class PointColumns {
 
  private:
   mutable UnfilledVector<T> coordinates_;
-  mutable UnfilledVector<std::uint32_t> labels_;
+  mutable Late<UnfilledVector<std::uint32_t>, T> labels_;
   std::size_t size_ = 0;
 };
 

@@ -24,7 +24,8 @@ struct AnySelector {
   bool assigns = false;
   bool keeps_households = false;
 
-  [[nodiscard]] double cost(const AgentView& agent, const SpaceView& space) const {
+  [[nodiscard]] double cost(const std::same_as<AgentView> auto& agent,
+                            const SpaceView& space) const {
     const std::uint64_t first = 1;
     double found = 0;
     price(object, agent, &space, {&first, 1}, &found);

@@ -12,6 +12,7 @@
 #include <vector>
 #include <throng/core/bit_set.hpp>
 #include <throng/core/id.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/name_table.hpp>
 #include <throng/targeting/layered.hpp>
 #include <throng/targeting/records.hpp>
@@ -20,8 +21,9 @@
 namespace throng::detail::targeting {
 
 /// What has changed since the last round began.
-struct Dirt {
-  explicit Dirt(std::pmr::memory_resource* memory) : agents(memory), pois(memory) {}
+template <class Use = void>
+struct BasicDirt {
+  explicit BasicDirt(std::pmr::memory_resource* memory) : agents(memory), pois(memory) {}
 
   [[nodiscard]] bool empty() const { return agents.empty() && pois.empty(); }
   void add(Seat seat) {
@@ -29,7 +31,7 @@ struct Dirt {
       pois.insert(seat.poi);
     }
   }
-  void add(const Dirt& other) {
+  void add(const BasicDirt& other) {
     agents.unite(other.agents);
     pois.unite(other.pois);
   }
@@ -39,16 +41,17 @@ struct Dirt {
   }
   void serialize(auto& archive) { archive(agents, pois); }
 
-  BitSet agents;
-  BitSet pois;
+  Late<BitSet, Use> agents;
+  Late<BitSet, Use> pois;
 };
+using Dirt = BasicDirt<>;
 
 /// The state that the host edits and reads, and the steps that edits are made of. It trusts its
 /// arguments.
 ///
 /// An edit that breaks a POI's counts empties it at once. Those agents are displaced: they read as
 /// idle, but their records keep the seat, so the next round starts them there.
-template <class = void>
+template <class Use = void>
 struct BasicCity {
   explicit BasicCity(std::pmr::memory_resource* resource)
       : memory(resource),
@@ -145,14 +148,14 @@ struct BasicCity {
   /// Dirties a POI and everyone who holds it or is assigned to it.
   void dirty_with_agents(std::uint32_t poi) {
     dirt.pois.insert(poi);
-    for (const Roster* roster : {&seating.targets, &seating.assigned[pois[poi].activity]}) {
+    for (const auto* roster : {&seating.targets, &seating.assigned[pois[poi].activity]}) {
       for (const AgentId agent : roster->at(poi)) {
         dirt.agents.insert(agent.index);
       }
     }
   }
 
-  [[nodiscard]] double value_at(const PoiRecord& poi, Variable variable) const {
+  [[nodiscard]] double value_at(const auto& poi, Variable variable) const {
     for (const auto& [own, value] : poi.values) {
       if (own == variable) {
         return value;
@@ -285,7 +288,7 @@ struct BasicCity {
 
   void join(AgentId agent, HouseholdId household) {
     edit_and_dirty(agent).household = household;
-    seating.households.place(agent, Seating::seat_of(household));
+    seating.households.place(agent, household_seat(household));
     edit_and_dirty(agent);
   }
 
@@ -333,9 +336,9 @@ struct BasicCity {
     explicit OpenRound(std::pmr::memory_resource* memory)
         : positions(memory), activities(memory), order(memory), dirt(memory), removed(memory) {}
 
-    std::pmr::vector<Vec2f> positions;
-    std::pmr::vector<ActivityRecord> activities;
-    std::pmr::vector<std::uint32_t> order;
+    LateVector<Vec2f, Use> positions;
+    LateVector<ActivityRecord, Use> activities;
+    LateVector<std::uint32_t, Use> order;
     Dirt dirt;
     Dirt removed;
     double now = 0;
@@ -344,24 +347,24 @@ struct BasicCity {
   };
 
   std::pmr::memory_resource* memory;
-  NameTable label_names;
-  NameTable variable_names;
-  NameTable activity_names;
-  std::pmr::vector<double> values;  ///< By variable.
-  std::pmr::vector<ActivityRecord> activities;
-  std::pmr::vector<std::uint32_t> order;
+  Late<NameTable, Use> label_names;
+  Late<NameTable, Use> variable_names;
+  Late<NameTable, Use> activity_names;
+  LateVector<double, Use> values;  ///< By variable.
+  LateVector<ActivityRecord, Use> activities;
+  LateVector<std::uint32_t, Use> order;
   IdPool<AgentTag> agent_ids;
   IdPool<PoiTag> poi_ids;
   IdPool<HouseholdTag> household_ids;
-  Layered<AgentRecord> agents;
-  std::pmr::vector<Vec2f> positions;
-  Layered<PoiRecord> pois;
-  Seating seating;
-  std::pmr::vector<Target> told;  ///< What `changes` last said of each agent.
+  Late<Layered<AgentRecord>, Use> agents;
+  LateVector<Vec2f, Use> positions;
+  Late<Layered<PoiRecord>, Use> pois;
+  Late<Seating, Use> seating;
+  LateVector<Target, Use> told;  ///< What `changes` last said of each agent.
   BitSet untold;
   BitSet displaced;
   Dirt dirt;
-  std::pmr::vector<std::pair<double, AgentId>> kicks;  ///< A heap of the times at which they end.
+  LateVector<std::pair<double, AgentId>, Use> kicks;  ///< A heap of the times at which they end.
   OpenRound round;
   double now = 0;
   /// Only names up to the last that was used are saved, so that asking for a name is no change.

@@ -18,7 +18,7 @@
 namespace throng::detail::targeting {
 
 /// Of all that the program, and not the snapshot, says about the activities.
-inline std::uint64_t fingerprint(std::span<const ActivityRecord> activities) {
+std::uint64_t fingerprint(const auto& activities) {
   Hasher hasher;
   for (const ActivityRecord& activity : activities) {
     const AnySelector& selector = activity.selector;
@@ -38,8 +38,12 @@ void transfer_state(auto& archive, auto& city) {
   }
 }
 
+inline constexpr SnapshotFormat snapshot_format{.kind = "targeting", .version = 1};
+
+template <class City>
 struct SavedCity {
-  static constexpr SnapshotFormat format{.kind = "targeting", .version = 1};
+  explicit SavedCity(const City& running) : city(&running) {}
+
   const City* city;
 
   void serialize(auto& archive) const {
@@ -59,7 +63,7 @@ struct SavedCity {
     }
   }
 
-  static void write_names(auto& archive, const NameTable& names, std::uint32_t count) {
+  static void write_names(auto& archive, const auto& names, std::uint32_t count) {
     archive(std::uint64_t{count});
     for (std::uint32_t number = 0; number < count; ++number) {
       write_list(archive, std::span(names[number]));
@@ -73,10 +77,10 @@ struct SavedCity {
 };
 
 /// Loads a city that has the names and activities of the running one, and trusts nothing read.
-template <class = void>
-class BasicLoadedCity {
+template <class City>
+class LoadedCity {
  public:
-  explicit BasicLoadedCity(const City& running)
+  explicit LoadedCity(const City& running)
       : city(running.memory),
         running_(&running),
         labels_(running.memory),
@@ -242,7 +246,7 @@ class BasicLoadedCity {
   }
 
   bool is_sound() {
-    const City::OpenRound& round = city.round;
+    const auto& round = city.round;
     bool sound =
         city.agents.is_frozen() == round.open && city.pois.is_frozen() == round.open &&
         city.agents.size() == city.agent_ids.extent() &&
@@ -294,11 +298,11 @@ class BasicLoadedCity {
     }
     for (std::uint32_t household = 0; household < city.household_ids.extent(); ++household) {
       read_list(seating.households, household,
-                [](const AgentRecord& agent) { return Seating::seat_of(agent.household); });
+                [](const AgentRecord& agent) { return household_seat(agent.household); });
     }
     for (std::uint32_t index = 0; index < city.agents.size(); ++index) {
       const AgentRecord& agent = city.agents[index];
-      bool listed = seating.households[index] == Seating::seat_of(agent.household);
+      bool listed = seating.households[index] == household_seat(agent.household);
       for (const auto& [activity, seat] : agent.assignments) {
         listed = listed && seating.assigned[activity][index] == seat;
         if (seating.targets[index] == seat) {
@@ -337,6 +341,5 @@ class BasicLoadedCity {
   Numbers variables_;
   Numbers activities_;
 };
-using LoadedCity = BasicLoadedCity<>;
 
 }  // namespace throng::detail::targeting

@@ -5,6 +5,7 @@
 #include <memory_resource>
 #include <vector>
 #include <throng/core/bit_set.hpp>
+#include <throng/core/late.hpp>
 #include <throng/targeting/city.hpp>
 #include <throng/targeting/draft.hpp>
 
@@ -12,8 +13,11 @@ namespace throng::detail::targeting {
 
 /// Publishes a round's draft into the city, which may have been edited since. What went stale is
 /// dropped, and whatever then differs from the draft is left dirty.
-template <class = void>
+template <class Use = void>
 class BasicCommit {
+  using City = Late<targeting::City, Use>;
+  using Draft = Late<targeting::Draft, Use>;
+
  public:
   explicit BasicCommit(std::pmr::memory_resource* memory) : hires_(memory), removed_(memory) {}
 

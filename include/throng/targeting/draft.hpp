@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 #include <throng/core/bit_set.hpp>
+#include <throng/core/late.hpp>
 #include <throng/targeting/records.hpp>
 #include <throng/targeting/seating.hpp>
 
@@ -14,7 +15,7 @@ namespace throng::detail::targeting {
 
 /// The seating that a round works on, with the indexes that let it look only at what is dirty. It
 /// is kept between rounds, and equals the records in all but what is dirty.
-template <class = void>
+template <class Use = void>
 struct BasicDraft {
   struct Queue {
     explicit Queue(std::pmr::memory_resource* memory)
@@ -51,7 +52,7 @@ struct BasicDraft {
   void copy_agent(std::uint32_t index) {
     const AgentRecord& agent = city.agents[index];
     const AgentId id{index, agent.id.generation};
-    seating.households.place(id, Seating::seat_of(agent.household));
+    seating.households.place(id, household_seat(agent.household));
     for (std::uint32_t activity = 0; activity < queues.size(); ++activity) {
       seating.set_assignment(id, activity, agent.assignment(activity));
     }
@@ -149,18 +150,18 @@ struct BasicDraft {
   }
 
   /// Copies a list of a roster into `members`, in an order that does not depend on its history.
-  const std::pmr::vector<AgentId>& sorted(std::span<const AgentId> agents) {
+  const auto& sorted(std::span<const AgentId> agents) {
     members.assign(agents.begin(), agents.end());
     std::sort(members.begin(), members.end());
     return members;
   }
 
   Frozen city;
-  Seating seating;
+  Late<Seating, Use> seating;
   std::pmr::vector<Queue> queues;  ///< By activity.
   BitSet touched;                  ///< Agents whose seat or assignments may have changed.
   BitSet reassigned;
-  std::pmr::vector<AgentId> members;
+  LateVector<AgentId, Use> members;
 };
 using Draft = BasicDraft<>;
 

@@ -12,8 +12,8 @@
 
 namespace throng {
 
-template <class T>
-Result<AgentId> BasicTargeting<T>::add_agent(const AgentOptions& options) {
+template <class Use>
+Result<AgentId> BasicTargeting<Use>::add_agent(const AgentOptions& options) {
   THRONG_TRY(require(options.position));
   THRONG_TRY(require_all(options.labels));
   THRONG_TRY(require_all(options.preferences));
@@ -47,8 +47,8 @@ Result<AgentId> BasicTargeting<T>::add_agent(const AgentOptions& options) {
   return id;
 }
 
-template <class T>
-Result<> BasicTargeting<T>::remove_agent(AgentId agent) {
+template <class Use>
+Result<> BasicTargeting<Use>::remove_agent(AgentId agent) {
   THRONG_TRY(require(agent));
   const auto seat = city_.agents[agent.index].seat;
   city_.cut_ties(agent);
@@ -65,8 +65,8 @@ Result<> BasicTargeting<T>::remove_agent(AgentId agent) {
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::kill(AgentId agent) {
+template <class Use>
+Result<> BasicTargeting<Use>::kill(AgentId agent) {
   THRONG_TRY(require(agent));
   if (!is_dead(agent)) {
     city_.cut_ties(agent);
@@ -75,8 +75,8 @@ Result<> BasicTargeting<T>::kill(AgentId agent) {
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::kick(AgentId agent, double seconds_of_advance) {
+template <class Use>
+Result<> BasicTargeting<Use>::kick(AgentId agent, double seconds_of_advance) {
   THRONG_TRY(require(agent));
   const double until = now() + seconds_of_advance;
   if (!(until > now())) {
@@ -89,16 +89,16 @@ Result<> BasicTargeting<T>::kick(AgentId agent, double seconds_of_advance) {
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::set_reachable(AgentId agent, PoiId poi, bool reachable) {
+template <class Use>
+Result<> BasicTargeting<Use>::set_reachable(AgentId agent, PoiId poi, bool reachable) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(poi));
   city_.ban(agent, {poi, reachable ? now() : detail::targeting::infinity, true});
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::set_label(AgentId agent, Label label, bool present) {
+template <class Use>
+Result<> BasicTargeting<Use>::set_label(AgentId agent, Label label, bool present) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(label));
   if (has(agent, label) != present) {
@@ -108,8 +108,8 @@ Result<> BasicTargeting<T>::set_label(AgentId agent, Label label, bool present) 
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::prefer(AgentId agent, ActivityId activity, bool preferred) {
+template <class Use>
+Result<> BasicTargeting<Use>::prefer(AgentId agent, ActivityId activity, bool preferred) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(activity));
   if (prefers(agent, activity) != preferred) {
@@ -119,8 +119,9 @@ Result<> BasicTargeting<T>::prefer(AgentId agent, ActivityId activity, bool pref
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::set_preferences(AgentId agent, std::span<const ActivityId> activities) {
+template <class Use>
+Result<> BasicTargeting<Use>::set_preferences(AgentId agent,
+                                              std::span<const ActivityId> activities) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require_all(activities));
   bool same = std::all_of(activities.begin(), activities.end(),
@@ -135,8 +136,8 @@ Result<> BasicTargeting<T>::set_preferences(AgentId agent, std::span<const Activ
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::set_severity(AgentId agent, float severity) {
+template <class Use>
+Result<> BasicTargeting<Use>::set_severity(AgentId agent, float severity) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require_number("a severity", severity));
   if (city_.agents[agent.index].severity != severity) {
@@ -146,20 +147,20 @@ Result<> BasicTargeting<T>::set_severity(AgentId agent, float severity) {
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::touch(AgentId agent) {
+template <class Use>
+Result<> BasicTargeting<Use>::touch(AgentId agent) {
   THRONG_TRY(require(agent));
   city_.dirt.agents.insert(agent.index);
   return {};
 }
 
-template <class T>
-void BasicTargeting<T>::touch_all() {
+template <class Use>
+void BasicTargeting<Use>::touch_all() {
   city_.dirty_everything();
 }
 
-template <class T>
-Result<> BasicTargeting<T>::set_position(AgentId agent, const Vec2f& position) {
+template <class Use>
+Result<> BasicTargeting<Use>::set_position(AgentId agent, const Vec2f& position) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(position));
   city_.positions[agent.index] = position;
@@ -167,8 +168,8 @@ Result<> BasicTargeting<T>::set_position(AgentId agent, const Vec2f& position) {
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::set_positions(std::span<const Vec2f> positions) {
+template <class Use>
+Result<> BasicTargeting<Use>::set_positions(std::span<const Vec2f> positions) {
   if (positions.size() != agent_extent()) {
     return Error{ErrorCode::invalid_argument, "there are ",   positions.size(),
                  " positions for ",           agent_extent(), " agent indices"};
@@ -185,8 +186,8 @@ Result<> BasicTargeting<T>::set_positions(std::span<const Vec2f> positions) {
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::assign(AgentId agent, PoiId poi, int space) {
+template <class Use>
+Result<> BasicTargeting<Use>::assign(AgentId agent, PoiId poi, int space) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(poi));
   const auto& record = city_.pois[poi.index];
@@ -213,29 +214,29 @@ Result<> BasicTargeting<T>::assign(AgentId agent, PoiId poi, int space) {
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::unassign(AgentId agent, ActivityId activity) {
+template <class Use>
+Result<> BasicTargeting<Use>::unassign(AgentId agent, ActivityId activity) {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(activity));
   city_.assign_and_dirty(agent, activity.index, {});
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::require_room(HouseholdId household) const {
+template <class Use>
+Result<> BasicTargeting<Use>::require_room(HouseholdId household) const {
   if (members(household).size() >= max_household) {
     return Error{ErrorCode::limit_exceeded, "a household can have ", max_household, " members"};
   }
   return require(household);
 }
 
-template <class T>
-HouseholdId BasicTargeting<T>::add_household() {
+template <class Use>
+HouseholdId BasicTargeting<Use>::add_household() {
   return city_.household_ids.create();
 }
 
-template <class T>
-Result<> BasicTargeting<T>::remove_household(HouseholdId household) {
+template <class Use>
+Result<> BasicTargeting<Use>::remove_household(HouseholdId household) {
   THRONG_TRY(require(household));
   while (!members(household).empty()) {
     city_.join(members(household).back(), {});
@@ -244,8 +245,8 @@ Result<> BasicTargeting<T>::remove_household(HouseholdId household) {
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::set_household(AgentId agent, HouseholdId household) {
+template <class Use>
+Result<> BasicTargeting<Use>::set_household(AgentId agent, HouseholdId household) {
   THRONG_TRY(require(agent));
   if (household && household != city_.agents[agent.index].household) {
     THRONG_TRY(require_room(household));

@@ -15,6 +15,14 @@
 namespace throng {
 namespace detail::targeting {
 
+inline void keep_closer(Verdict& best, const Verdict& other) {
+  if (best.reason != Reason::targeted &&
+      (other.reason == Reason::targeted || other.reason > best.reason)) {
+    best = other;
+  }
+}
+
+template <class City>
 class Judge {
  public:
   Judge(const City& city, std::uint32_t agent)
@@ -55,13 +63,6 @@ class Judge {
       keep_closer(best, for_space(poi, space));
     }
     return best;
-  }
-
-  static void keep_closer(Verdict& best, const Verdict& other) {
-    if (best.reason != Reason::targeted &&
-        (other.reason == Reason::targeted || other.reason > best.reason)) {
-      best = other;
-    }
   }
 
  private:
@@ -128,7 +129,7 @@ class Judge {
 };
 
 /// The space that those who could come fall furthest short of.
-inline std::int32_t neediest_space(const City& city, const PoiRecord& poi) {
+std::int32_t neediest_space(const auto& city, const PoiRecord& poi) {
   std::int32_t neediest = 0;
   std::int64_t worst = INT64_MIN;
   for (std::uint32_t space = 0; space < poi.space_count(); ++space) {
@@ -150,7 +151,7 @@ inline std::int32_t neediest_space(const City& city, const PoiRecord& poi) {
 }
 
 /// Points a verdict of `minimum` at that space.
-inline Verdict blame_space(const City& city, Verdict verdict) {
+Verdict blame_space(const auto& city, Verdict verdict) {
   if (verdict.reason == Reason::minimum) {
     verdict.space = neediest_space(city, city.pois[verdict.poi.index]);
   }
@@ -159,16 +160,16 @@ inline Verdict blame_space(const City& city, Verdict verdict) {
 
 }  // namespace detail::targeting
 
-template <class T>
-Result<Verdict> BasicTargeting<T>::explain(AgentId agent, PoiId poi) const {
+template <class Use>
+Result<Verdict> BasicTargeting<Use>::explain(AgentId agent, PoiId poi) const {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(poi));
   const detail::targeting::Judge judge(city_, agent.index);
   return blame_space(city_, judge.for_poi(city_.pois[poi.index]));
 }
 
-template <class T>
-Result<std::pmr::vector<Verdict>> BasicTargeting<T>::explain(AgentId agent) const {
+template <class Use>
+Result<std::pmr::vector<Verdict>> BasicTargeting<Use>::explain(AgentId agent) const {
   THRONG_TRY(require(agent));
   const detail::targeting::Judge judge(city_, agent.index);
   std::pmr::vector<Verdict> verdicts(city_.memory);
@@ -177,7 +178,7 @@ Result<std::pmr::vector<Verdict>> BasicTargeting<T>::explain(AgentId agent) cons
     const bool waits = best.reason == Reason::no_poi;
     for (std::uint32_t poi = 0; waits && poi < city_.pois.size(); ++poi) {
       if (city_.pois[poi].activity == activity) {
-        detail::targeting::Judge::keep_closer(best, judge.for_poi(city_.pois[poi]));
+        detail::targeting::keep_closer(best, judge.for_poi(city_.pois[poi]));
       }
     }
     verdicts.push_back(blame_space(city_, best));
@@ -185,8 +186,8 @@ Result<std::pmr::vector<Verdict>> BasicTargeting<T>::explain(AgentId agent) cons
   return verdicts;
 }
 
-template <class T>
-Result<std::pmr::vector<Verdict>> BasicTargeting<T>::explain(PoiId poi) const {
+template <class Use>
+Result<std::pmr::vector<Verdict>> BasicTargeting<Use>::explain(PoiId poi) const {
   THRONG_TRY(require(poi));
   const auto& record = city_.pois[poi.index];
   std::pmr::vector<Verdict> verdicts(city_.memory);
@@ -202,8 +203,8 @@ Result<std::pmr::vector<Verdict>> BasicTargeting<T>::explain(PoiId poi) const {
     const bool decided = best.reason != Reason::not_preferred;
     for (std::uint32_t agent = 0; !decided && agent < agent_extent(); ++agent) {
       if (agent_at(agent) && city_.seating.targets[agent].poi != poi.index) {
-        using detail::targeting::Judge;
-        Judge::keep_closer(best, Judge(city_, agent).for_space(record, space));
+        const detail::targeting::Judge judge(city_, agent);
+        detail::targeting::keep_closer(best, judge.for_space(record, space));
       }
     }
     if (best.reason == Reason::minimum) {
@@ -215,8 +216,8 @@ Result<std::pmr::vector<Verdict>> BasicTargeting<T>::explain(PoiId poi) const {
   return verdicts;
 }
 
-template <class T>
-std::pmr::string BasicTargeting<T>::describe(const Verdict& verdict) const {
+template <class Use>
+std::pmr::string BasicTargeting<Use>::describe(const Verdict& verdict) const {
   const auto say = [&](const auto&... words) {
     const Error text(ErrorCode::invalid_state, name(verdict.activity), ": ", words...);
     return std::pmr::string(text.message(), city_.memory);

@@ -9,6 +9,7 @@
 #include <vector>
 #include <throng/core/bit_set.hpp>
 #include <throng/core/budget.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/result.hpp>
 #include <throng/targeting/draft.hpp>
 #include <throng/targeting/headcount.hpp>
@@ -21,8 +22,11 @@ namespace throng::detail::targeting {
 /// Assigns whole households, the largest first. One joins the POI where a member already lives if
 /// it fits there, and otherwise takes the cheapest that it fits, as priced for its first waiting
 /// member. This is a heuristic.
-template <class = void>
+template <class Use = void>
 class BasicHousing {
+  using Draft = Late<targeting::Draft, Use>;
+  using Problem = Late<targeting::Problem, Use>;
+
  public:
   explicit BasicHousing(std::pmr::memory_resource* memory)
       : seen_(memory),
@@ -178,12 +182,12 @@ class BasicHousing {
   }
 
   BitSet seen_;
-  std::pmr::vector<std::int64_t> rooms_;     ///< By site.
-  std::pmr::vector<std::uint32_t> site_of_;  ///< By column.
-  std::pmr::vector<double> costs_;
-  std::pmr::vector<int> ones_;  ///< 1 for each member who needs a seat.
-  BitRows allowed_;
-  Headcount headcount_;
+  LateVector<std::int64_t, Use> rooms_;     ///< By site.
+  LateVector<std::uint32_t, Use> site_of_;  ///< By column.
+  LateVector<double, Use> costs_;
+  LateVector<int, Use> ones_;  ///< 1 for each member who needs a seat.
+  Late<BitRows, Use> allowed_;
+  Late<Headcount, Use> headcount_;
   Sweep sweep_;
   std::size_t size_ = 0;  ///< Of the households being placed.
   std::size_t next_size_ = 0;

@@ -8,6 +8,7 @@
 #include <tuple>
 #include <vector>
 #include <throng/core/budget.hpp>
+#include <throng/core/late.hpp>
 #include <throng/targeting/bit_rows.hpp>
 #include <throng/targeting/headcount.hpp>
 #include <throng/targeting/problem.hpp>
@@ -21,8 +22,10 @@ namespace throng::detail::targeting {
 /// minima can be met beside those of the POIs before it. After such a trial, the agents left over
 /// can open no other. While a trial places fewer than the first solve did, others are made, each
 /// with one closed POI moved to the front, up to a fixed effort.
-template <class = void>
+template <class Use = void>
 class BasicOpening {
+  using Problem = Late<targeting::Problem, Use>;
+
  public:
   explicit BasicOpening(std::pmr::memory_resource* memory)
       : capacities(memory),
@@ -40,7 +43,7 @@ class BasicOpening {
 
   /// Returns false if the first solve broke no minimum, so that there is nothing to choose.
   bool begin(const Problem& problem, std::span<const int> column_of, int placed) {
-    const auto is_needy = [](const Problem::Site& site) { return site.needy; };
+    const auto is_needy = [](const auto& site) { return site.needy; };
     if (std::none_of(problem.sites.begin(), problem.sites.end(), is_needy)) {
       return false;
     }
@@ -96,8 +99,8 @@ class BasicOpening {
     return true;
   }
 
-  std::pmr::vector<int> capacities;
-  std::pmr::vector<int> minimums;
+  LateVector<int, Use> capacities;
+  LateVector<int, Use> minimums;
 
  private:
   enum class Phase : std::uint8_t { sort_rows, transpose, try_orders };
@@ -116,7 +119,7 @@ class BasicOpening {
     order_.clear();
     bool broken = false;
     for (std::uint32_t at = 0; at < problem.sites.size(); ++at) {
-      const Problem::Site& site = problem.sites[at];
+      const auto& site = problem.sites[at];
       double needed = 0;
       double met = 0;
       bool used = site.held;
@@ -137,7 +140,7 @@ class BasicOpening {
 
   /// Finds the row's kind, by which of its costs are finite.
   void sort_row(const Problem& problem, std::uint32_t index, Meter& meter) {
-    const Problem::Row& row = problem.rows[index];
+    const auto& row = problem.rows[index];
     std::uint32_t kind = problem.is_plain(row) ? plain_kinds_[row.kind] : none;
     if (kind == none) {
       problem.fill(index, costs_);
@@ -164,7 +167,7 @@ class BasicOpening {
   /// its minima would pull agents from afar for nothing.
   void consider(const Problem& problem, std::uint32_t at, Meter& meter) {
     Candidate& candidate = trial_[at];
-    const Problem::Site& site = problem.sites[candidate.site];
+    const auto& site = problem.sites[candidate.site];
     bool met = true;
     for (std::uint32_t column = site.first; column < site.last && met; ++column) {
       const int need = problem.needs[column];
@@ -211,7 +214,7 @@ class BasicOpening {
     capacities.assign(problem.spaces.size(), 0);
     minimums.assign(problem.spaces.size(), 0);
     for (const Candidate& candidate : order_) {
-      const Problem::Site& site = problem.sites[candidate.site];
+      const auto& site = problem.sites[candidate.site];
       for (std::uint32_t column = site.first; column < site.last && candidate.open; ++column) {
         capacities[column] = problem.capacities[column];
         minimums[column] = problem.needs[column];
@@ -219,16 +222,16 @@ class BasicOpening {
     }
   }
 
-  std::pmr::vector<int> counts_;
+  LateVector<int, Use> counts_;
   std::pmr::vector<Candidate> order_;  ///< The best trial so far.
   std::pmr::vector<Candidate> trial_;
-  BitRows kinds_;    ///< The columns that each kind may take.
-  BitRows allowed_;  ///< The kinds that each column may take.
-  std::pmr::vector<int> supplies_;
-  std::pmr::vector<std::uint32_t> plain_kinds_;  ///< For each of the problem's kinds.
-  std::pmr::vector<double> costs_;
-  Headcount floors_;  ///< Meets the minima of the open POIs.
-  Headcount seats_;   ///< Fills them.
+  Late<BitRows, Use> kinds_;  ///< The columns that each kind may take.
+  BitRows allowed_;           ///< The kinds that each column may take.
+  LateVector<int, Use> supplies_;
+  LateVector<std::uint32_t, Use> plain_kinds_;  ///< For each of the problem's kinds.
+  LateVector<double, Use> costs_;
+  Late<Headcount, Use> floors_;  ///< Meets the minima of the open POIs.
+  Late<Headcount, Use> seats_;   ///< Fills them.
   Sweep sweep_;
   std::uint64_t effort_ = 0;
   std::size_t challenger_ = 0;

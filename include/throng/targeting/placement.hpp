@@ -10,6 +10,7 @@
 #include <vector>
 #include <throng/core/budget.hpp>
 #include <throng/core/context.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/result.hpp>
 #include <throng/matching.hpp>
 #include <throng/targeting/opening.hpp>
@@ -35,8 +36,10 @@ inline Error bad_cost(double cost, AgentId agent, const SpaceView& space) {
 /// Solves a `Problem`: without minima first, and if that breaks any, again for the POIs chosen to
 /// open. With a lazy selector it then prices the chosen pairs, and starts over until all of them
 /// are exact, which proves them best.
-template <class = void>
+template <class Use = void>
 class BasicPlacement {
+  using Problem = Late<targeting::Problem, Use>;
+
  public:
   explicit BasicPlacement(const Context& context)
       : solver_(context),
@@ -167,12 +170,12 @@ class BasicPlacement {
     return error;
   }
 
-  MatchSolver solver_;
-  Opening opening_;
-  std::pmr::vector<Pairing> pairs_;
-  std::pmr::vector<std::pair<std::size_t, std::uint32_t>> batch_;  ///< Their rows and columns.
-  std::pmr::vector<double> costs_;
-  std::pmr::vector<int> repriced_;
+  Late<MatchSolver, Use> solver_;
+  Late<Opening, Use> opening_;
+  LateVector<Pairing, Use> pairs_;
+  LateVector<std::pair<std::size_t, std::uint32_t>, Use> batch_;  ///< Their rows and columns.
+  LateVector<double, Use> costs_;
+  LateVector<int, Use> repriced_;
   Sweep sweep_;
   Phase phase_ = Phase::done;
 };

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 #include <throng/core/context.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/simd.hpp>
 #include <throng/targeting/bit_rows.hpp>
 #include <throng/targeting/records.hpp>
@@ -20,7 +21,7 @@ namespace throng::detail::targeting {
 ///
 /// Spaces that ask for the same labels share a rule, and agents whom the same rules admit are one
 /// kind, so labels are compared once for each rule and not for each pair.
-template <class = void>
+template <class Use = void>
 class BasicProblem {
  public:
   struct Row {
@@ -199,7 +200,7 @@ class BasicProblem {
 
   std::pmr::vector<Row> rows;
   std::pmr::vector<Site> sites;
-  std::pmr::vector<SpaceView> spaces;  ///< By column, as are the next two.
+  LateVector<SpaceView, Use> spaces;  ///< By column, as are the next two.
   std::pmr::vector<int> capacities;
   std::pmr::vector<int> needs;
 

@@ -12,11 +12,11 @@
 namespace throng {
 namespace detail::targeting {
 
-inline std::string_view name_in(const NameTable& names, std::uint32_t index) {
+std::string_view name_in(const auto& names, std::uint32_t index) {
   return index < names.size() ? names[index] : std::string_view{};
 }
 
-inline Result<> require_in(const NameTable& names, std::uint32_t index, std::string_view noun) {
+Result<> require_in(const auto& names, std::uint32_t index, std::string_view noun) {
   if (index < names.size()) [[likely]] {
     return {};
   }
@@ -25,41 +25,41 @@ inline Result<> require_in(const NameTable& names, std::uint32_t index, std::str
 
 }  // namespace detail::targeting
 
-template <class T>
-std::string_view BasicTargeting<T>::name(Label label) const {
+template <class Use>
+std::string_view BasicTargeting<Use>::name(Label label) const {
   return detail::targeting::name_in(city_.label_names, label.index);
 }
 
-template <class T>
-std::string_view BasicTargeting<T>::name(Variable variable) const {
+template <class Use>
+std::string_view BasicTargeting<Use>::name(Variable variable) const {
   return detail::targeting::name_in(city_.variable_names, variable.index);
 }
 
-template <class T>
-std::string_view BasicTargeting<T>::name(ActivityId activity) const {
+template <class Use>
+std::string_view BasicTargeting<Use>::name(ActivityId activity) const {
   return detail::targeting::name_in(city_.activity_names, activity.index);
 }
 
-template <class T>
-Result<Vec2f> BasicTargeting<T>::position(AgentId agent) const {
+template <class Use>
+Result<Vec2f> BasicTargeting<Use>::position(AgentId agent) const {
   THRONG_TRY(require(agent));
   return city_.positions[agent.index];
 }
 
-template <class T>
-Result<Vec2f> BasicTargeting<T>::position(PoiId poi) const {
+template <class Use>
+Result<Vec2f> BasicTargeting<Use>::position(PoiId poi) const {
   THRONG_TRY(require(poi));
   return city_.pois[poi.index].position;
 }
 
-template <class T>
-Result<ActivityId> BasicTargeting<T>::activity(PoiId poi) const {
+template <class Use>
+Result<ActivityId> BasicTargeting<Use>::activity(PoiId poi) const {
   THRONG_TRY(require(poi));
   return ActivityId{city_.pois[poi.index].activity};
 }
 
-template <class T>
-Result<PoiOptions> BasicTargeting<T>::options(PoiId poi) const {
+template <class Use>
+Result<PoiOptions> BasicTargeting<Use>::options(PoiId poi) const {
   THRONG_TRY(require(poi));
   const auto& record = city_.pois[poi.index];
   PoiOptions found{.activity = {record.activity},
@@ -76,41 +76,41 @@ Result<PoiOptions> BasicTargeting<T>::options(PoiId poi) const {
   return found;
 }
 
-template <class T>
-Result<ActivityOptions> BasicTargeting<T>::options(ActivityId activity) const {
+template <class Use>
+Result<ActivityOptions> BasicTargeting<Use>::options(ActivityId activity) const {
   THRONG_TRY(require(activity));
   return city_.activities[activity.index].options;
 }
 
-template <class T>
-Result<double> BasicTargeting<T>::value(Variable variable) const {
+template <class Use>
+Result<double> BasicTargeting<Use>::value(Variable variable) const {
   THRONG_TRY(require(variable));
   return city_.values[variable.index];
 }
 
-template <class T>
-Result<double> BasicTargeting<T>::value(PoiId poi, Variable variable) const {
+template <class Use>
+Result<double> BasicTargeting<Use>::value(PoiId poi, Variable variable) const {
   THRONG_TRY(require(poi));
   THRONG_TRY(require(variable));
   return city_.value_at(city_.pois[poi.index], variable);
 }
 
-template <class T>
-Result<Target> BasicTargeting<T>::target(AgentId agent) const {
+template <class Use>
+Result<Target> BasicTargeting<Use>::target(AgentId agent) const {
   THRONG_TRY(require(agent));
   return target_at(city_.seating.targets[agent.index], city_.pois);
 }
 
-template <class T>
-Result<Target> BasicTargeting<T>::assignment(AgentId agent, ActivityId activity) const {
+template <class Use>
+Result<Target> BasicTargeting<Use>::assignment(AgentId agent, ActivityId activity) const {
   THRONG_TRY(require(agent));
   THRONG_TRY(require(activity));
   const auto seat = city_.seating.assigned[activity.index][agent.index];
   return seat ? target_at(seat, city_.pois) : Target{};
 }
 
-template <class T>
-Result<AgentView> BasicTargeting<T>::view(AgentId agent) const {
+template <class Use>
+Result<AgentView> BasicTargeting<Use>::view(AgentId agent) const {
   THRONG_TRY(require(agent));
   const Target held = *target(agent);
   AgentView found = view_of(city_.agents[agent.index], city_.positions[agent.index],
@@ -119,71 +119,71 @@ Result<AgentView> BasicTargeting<T>::view(AgentId agent) const {
   return found;
 }
 
-template <class T>
-Result<SpaceView> BasicTargeting<T>::view(PoiId poi) const {
+template <class Use>
+Result<SpaceView> BasicTargeting<Use>::view(PoiId poi) const {
   THRONG_TRY(require(poi));
   return city_.pois[poi.index].view(0);
 }
 
-template <class T>
-bool BasicTargeting<T>::has(AgentId agent, Label label) const {
+template <class Use>
+bool BasicTargeting<Use>::has(AgentId agent, Label label) const {
   return contains(agent) && city_.agents[agent.index].labels.contains(label.index);
 }
 
-template <class T>
-bool BasicTargeting<T>::prefers(AgentId agent, ActivityId activity) const {
+template <class Use>
+bool BasicTargeting<Use>::prefers(AgentId agent, ActivityId activity) const {
   return contains(agent) && city_.agents[agent.index].preferences.contains(activity.index);
 }
 
-template <class T>
-bool BasicTargeting<T>::is_dead(AgentId agent) const {
+template <class Use>
+bool BasicTargeting<Use>::is_dead(AgentId agent) const {
   return contains(agent) && city_.agents[agent.index].dead;
 }
 
-template <class T>
-bool BasicTargeting<T>::is_active(PoiId poi) const {
+template <class Use>
+bool BasicTargeting<Use>::is_active(PoiId poi) const {
   return contains(poi) && city_.pois[poi.index].active;
 }
 
-template <class T>
-std::span<const AgentId> BasicTargeting<T>::occupants(PoiId poi) const {
+template <class Use>
+std::span<const AgentId> BasicTargeting<Use>::occupants(PoiId poi) const {
   return contains(poi) ? city_.seating.targets.at(poi.index) : std::span<const AgentId>{};
 }
 
-template <class T>
-std::span<const AgentId> BasicTargeting<T>::assigned(PoiId poi) const {
+template <class Use>
+std::span<const AgentId> BasicTargeting<Use>::assigned(PoiId poi) const {
   return contains(poi) ? city_.seating.assigned[city_.pois[poi.index].activity].at(poi.index)
                        : std::span<const AgentId>{};
 }
 
-template <class T>
-std::span<const AgentId> BasicTargeting<T>::members(HouseholdId household) const {
+template <class Use>
+std::span<const AgentId> BasicTargeting<Use>::members(HouseholdId household) const {
   return contains(household) ? city_.seating.households.at(household.index)
                              : std::span<const AgentId>{};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::require(HouseholdId household) const {
+template <class Use>
+Result<> BasicTargeting<Use>::require(HouseholdId household) const {
   return city_.household_ids.require(household, "household");
 }
 
-template <class T>
-Result<> BasicTargeting<T>::require(Label label) const {
+template <class Use>
+Result<> BasicTargeting<Use>::require(Label label) const {
   return detail::targeting::require_in(city_.label_names, label.index, "label");
 }
 
-template <class T>
-Result<> BasicTargeting<T>::require(Variable variable) const {
+template <class Use>
+Result<> BasicTargeting<Use>::require(Variable variable) const {
   return detail::targeting::require_in(city_.variable_names, variable.index, "variable");
 }
 
-template <class T>
-Result<> BasicTargeting<T>::require(ActivityId activity) const {
+template <class Use>
+Result<> BasicTargeting<Use>::require(ActivityId activity) const {
   return detail::targeting::require_in(city_.activity_names, activity.index, "activity");
 }
 
-template <class T>
-Result<> BasicTargeting<T>::require(const Vec2f& position) {
+template <class Use>
+Result<> BasicTargeting<Use>::require(const Vec2f& position) {
   if (is_finite(position)) [[likely]] {
     return {};
   }
@@ -195,8 +195,8 @@ Result<> BasicTargeting<T>::require(const Vec2f& position) {
                ")"};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::require_number(std::string_view noun, double value) {
+template <class Use>
+Result<> BasicTargeting<Use>::require_number(std::string_view noun, double value) {
   if (std::isnan(value)) {
     return Error{ErrorCode::invalid_argument, noun, " cannot be NaN"};
   }

@@ -11,6 +11,7 @@
 #include <tuple>
 #include <utility>
 #include <vector>
+#include <throng/core/late.hpp>
 #include <throng/targeting/any_selector.hpp>
 #include <throng/targeting/definitions.hpp>
 #include <throng/targeting/index_set.hpp>
@@ -71,8 +72,9 @@ struct Ban {
   void serialize(auto& archive) { archive(poi, until, unreachable); }
 };
 
-struct AgentRecord {
-  explicit AgentRecord(std::pmr::memory_resource* memory)
+template <class Use = void>
+struct BasicAgentRecord {
+  explicit BasicAgentRecord(std::pmr::memory_resource* memory)
       : labels(memory), preferences(memory), assignments(memory), bans(memory) {}
 
   [[nodiscard]] bool wants(std::uint32_t activity, const ActivityOptions& options) const {
@@ -113,9 +115,10 @@ struct AgentRecord {
   bool dead = false;
   IndexSet labels;
   IndexSet preferences;
-  std::pmr::vector<std::pair<std::uint32_t, Seat>> assignments;  ///< With their activities.
-  std::pmr::vector<Ban> bans;
+  LateVector<std::pair<std::uint32_t, Seat>, Use> assignments;  ///< With their activities.
+  LateVector<Ban, Use> bans;
 };
+using AgentRecord = BasicAgentRecord<>;
 
 struct SpaceRecord {
   explicit SpaceRecord(std::pmr::memory_resource* memory) : required(memory), prohibited(memory) {}
@@ -133,7 +136,7 @@ struct SpaceRecord {
   IndexSet prohibited;
 };
 
-template <class = void>
+template <class Use = void>
 struct BasicPoiRecord {
   explicit BasicPoiRecord(std::pmr::memory_resource* memory)
       : spaces(memory), conditions(memory), values(memory) {}
@@ -185,9 +188,9 @@ struct BasicPoiRecord {
   Vec2f position{0, 0};
   std::uint64_t handle = 0;
   double waiting_since = 0;  ///< Infinity while anyone is there.
-  std::pmr::vector<SpaceRecord> spaces;
-  std::pmr::vector<Condition> conditions;
-  std::pmr::vector<std::pair<Variable, double>> values;  ///< Its own.
+  LateVector<SpaceRecord, Use> spaces;
+  LateVector<Condition, Use> conditions;
+  LateVector<std::pair<Variable, double>, Use> values;  ///< Its own.
 };
 using PoiRecord = BasicPoiRecord<>;
 
@@ -218,10 +221,11 @@ using PoiRecord = BasicPoiRecord<>;
 }
 
 /// A round's inputs, which no edit touches while it lasts.
-struct Frozen {
-  std::span<const AgentRecord> agents;
+template <class Use = void>
+struct BasicFrozen {
+  Late<std::span<const AgentRecord>, Use> agents;
   std::span<const Vec2f> positions;
-  std::span<const PoiRecord> pois;
+  Late<std::span<const PoiRecord>, Use> pois;
   std::span<const ActivityRecord> activities;
   std::span<const std::uint32_t> order;
   double now = 0;
@@ -236,5 +240,6 @@ struct Frozen {
     return activities[activity_of(seat)].rank;
   }
 };
+using Frozen = BasicFrozen<>;
 
 }  // namespace throng::detail::targeting

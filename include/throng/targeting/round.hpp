@@ -7,6 +7,7 @@
 #include <utility>
 #include <throng/core/budget.hpp>
 #include <throng/core/context.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/result.hpp>
 #include <throng/targeting/city.hpp>
 #include <throng/targeting/draft.hpp>
@@ -22,8 +23,11 @@ namespace throng::detail::targeting {
 ///
 /// Invariant: when an activity is finished, no agent who waits for it can take one of its seats,
 /// alone or with others. So the next round need not pair a clean agent with a clean seat.
-template <class = void>
+template <class Use = void>
 class BasicRound {
+  using Draft = Late<targeting::Draft, Use>;
+  using Problem = Late<targeting::Problem, Use>;
+
  public:
   explicit BasicRound(const Context& context)
       : memory_(context.memory),
@@ -332,7 +336,7 @@ class BasicRound {
     return ended && *ended;
   }
 
-  Draft::Queue& queue() { return draft_.queues[activity_]; }
+  auto& queue() { return draft_.queues[activity_]; }
   [[nodiscard]] const AnySelector& selector() const {
     return inputs_.activities[activity_].selector;
   }
@@ -342,8 +346,8 @@ class BasicRound {
   Dirt dirt_;
   Draft draft_;
   Problem problem_;
-  Placement placement_;
-  Housing housing_;
+  Late<Placement, Use> placement_;
+  Late<Housing, Use> housing_;
   Sweep sweep_;
   Result<> outcome_;
   Phase phase_ = Phase::ended;

@@ -6,12 +6,13 @@
 #include <memory_resource>
 #include <span>
 #include <vector>
+#include <throng/core/late.hpp>
 #include <throng/targeting/records.hpp>
 
 namespace throng::detail::targeting {
 
 /// Gives each agent at most one seat, and lists the agents at each POI.
-template <class = void>
+template <class Use = void>
 class BasicRoster {
  public:
   explicit BasicRoster(std::pmr::memory_resource* memory) : entries_(memory), lists_(memory) {}
@@ -30,7 +31,7 @@ class BasicRoster {
   void cover(std::size_t agents) { entries_.resize((std::max)(entries_.size(), agents)); }
 
   /// Makes room for the POI to fill up, unless it is very large.
-  void reserve(const PoiRecord& poi) {
+  void reserve(const auto& poi) {
     std::size_t seats = 0;
     for (const SpaceRecord& space : poi.spaces) {
       seats += static_cast<std::size_t>((std::min)(space.max, 256));
@@ -81,7 +82,7 @@ class BasicRoster {
 
   struct List {
     explicit List(std::pmr::memory_resource* memory) : agents(memory), counts(memory) {}
-    std::pmr::vector<AgentId> agents;
+    LateVector<AgentId, Use> agents;
     std::pmr::vector<Tally> counts;  ///< By space.
   };
 
@@ -104,8 +105,13 @@ class BasicRoster {
 };
 using Roster = BasicRoster<>;
 
+/// In a roster of households, each stands as a POI.
+[[nodiscard]] inline Seat household_seat(HouseholdId household) {
+  return household ? Seat{household.index, 0} : Seat{};
+}
+
 /// Who is where: the host's view has one, and a round works on another.
-template <class = void>
+template <class Use = void>
 struct BasicSeating {
   explicit BasicSeating(std::pmr::memory_resource* memory)
       : targets(memory), assigned(memory), households(memory) {}
@@ -153,13 +159,9 @@ struct BasicSeating {
     return poi.has_minimum() && short_space(poi) != none;
   }
 
-  [[nodiscard]] static Seat seat_of(HouseholdId household) {
-    return household ? Seat{household.index, 0} : Seat{};
-  }
-
-  Roster targets;                     ///< Those in the seat that they are assigned to are marked.
-  std::pmr::vector<Roster> assigned;  ///< By activity.
-  Roster households;                  ///< Each household stands as a POI.
+  Late<Roster, Use> targets;         ///< Those in the seat that they are assigned to are marked.
+  LateVector<Roster, Use> assigned;  ///< By activity.
+  Late<Roster, Use> households;
 };
 using Seating = BasicSeating<>;
 

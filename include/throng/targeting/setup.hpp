@@ -9,13 +9,12 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <throng/core/text.hpp>
 #include <throng/targeting/targeting.hpp>
 
 namespace throng {
 
-template <class T>
-BasicTargeting<T>::BasicTargeting(const Context& context, const Context& rounds)
+template <class Use>
+BasicTargeting<Use>::BasicTargeting(const Context& context, const Context& rounds)
     : city_(context.memory),
       round_(rounds),
       commit_(context.memory),
@@ -31,28 +30,28 @@ BasicTargeting<T>::BasicTargeting(const Context& context, const Context& rounds)
   define("idle", registered_.front(), {.fallback = true});
 }
 
-template <class T>
-Label BasicTargeting<T>::label(std::string_view name) {
+template <class Use>
+Label BasicTargeting<Use>::label(std::string_view name) {
   return {city_.label_names.intern(name)};
 }
 
-template <class T>
-Variable BasicTargeting<T>::variable(std::string_view name) {
+template <class Use>
+Variable BasicTargeting<Use>::variable(std::string_view name) {
   const Variable variable{city_.variable_names.intern(name)};
   city_.values.resize(city_.variable_names.size());
   return variable;
 }
 
-template <class T>
-Result<ActivityId> BasicTargeting<T>::activity(std::string_view name) const {
+template <class Use>
+Result<ActivityId> BasicTargeting<Use>::activity(std::string_view name) const {
   if (const auto found = city_.activity_names.find(name)) {
     return ActivityId{*found};
   }
   return Error{ErrorCode::not_found, "there is no activity called '", detail::excerpt(name), "'"};
 }
 
-template <class T>
-void BasicTargeting<T>::drop_unused_selectors() {
+template <class Use>
+void BasicTargeting<Use>::drop_unused_selectors() {
   std::erase_if(selectors_, [&](const detail::ErasedObject& kept) {
     const auto is_kept = [&](const AnySelector& selector) { return selector.object == kept.get(); };
     const auto uses = [&](const auto& activity) { return is_kept(activity.selector); };
@@ -61,8 +60,8 @@ void BasicTargeting<T>::drop_unused_selectors() {
   });
 }
 
-template <class T>
-Result<> BasicTargeting<T>::validate(std::string_view name, const ActivityOptions& options) {
+template <class Use>
+Result<> BasicTargeting<Use>::validate(std::string_view name, const ActivityOptions& options) {
   if (name.empty() || name == "scene" || name == "idle") {
     return Error{ErrorCode::invalid_argument, "an activity cannot be called '", name, "'"};
   }
@@ -75,9 +74,9 @@ Result<> BasicTargeting<T>::validate(std::string_view name, const ActivityOption
   return {};
 }
 
-template <class T>
-ActivityId BasicTargeting<T>::define(std::string_view name, const AnySelector& selector,
-                                     const ActivityOptions& options) {
+template <class Use>
+ActivityId BasicTargeting<Use>::define(std::string_view name, const AnySelector& selector,
+                                       const ActivityOptions& options) {
   const std::uint32_t activity = city_.intern_activity(name);
   city_.activities[activity].selector = selector;
   city_.activities[activity].options = options;
@@ -85,8 +84,8 @@ ActivityId BasicTargeting<T>::define(std::string_view name, const AnySelector& s
   return {activity};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::set_order(std::span<const ActivityId> order) {
+template <class Use>
+Result<> BasicTargeting<Use>::set_order(std::span<const ActivityId> order) {
   THRONG_TRY(require_all(order));
   detail::BitSet seen(city_.memory);
   seen.insert(scene.index);
@@ -109,9 +108,9 @@ Result<> BasicTargeting<T>::set_order(std::span<const ActivityId> order) {
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::define_activities(std::span<const ActivityDescription> list) {
-  detail::NameTable listed(city_.memory);
+template <class Use>
+Result<> BasicTargeting<Use>::define_activities(std::span<const ActivityDescription> list) {
+  detail::Late<detail::NameTable, Use> listed(city_.memory);
   for (const ActivityDescription& entry : list) {
     THRONG_TRY(validate(entry.name, entry.options));
     if (!selector_names_.find(entry.selector)) {
@@ -128,7 +127,7 @@ Result<> BasicTargeting<T>::define_activities(std::span<const ActivityDescriptio
     }
     listed.intern(entry.name);
   }
-  std::pmr::vector<ActivityId> order(city_.memory);
+  detail::LateVector<ActivityId, Use> order(city_.memory);
   for (const ActivityDescription& entry : list) {
     const AnySelector& selector = registered_[*selector_names_.find(entry.selector)];
     order.push_back(define(entry.name, selector, entry.options));
@@ -142,8 +141,8 @@ Result<> BasicTargeting<T>::define_activities(std::span<const ActivityDescriptio
   return set_order(order);
 }
 
-template <class T>
-Result<PoiOptions> BasicTargeting<T>::resolve(const PoiDescription& description) {
+template <class Use>
+Result<PoiOptions> BasicTargeting<Use>::resolve(const PoiDescription& description) {
   const auto found = activity(description.activity);
   THRONG_TRY(found);
   PoiOptions options{.activity = *found, .spaces = {}};
@@ -172,8 +171,8 @@ Result<PoiOptions> BasicTargeting<T>::resolve(const PoiDescription& description)
   return options;
 }
 
-template <class T>
-Result<PoiId> BasicTargeting<T>::add_poi(const PoiOptions& options) {
+template <class Use>
+Result<PoiId> BasicTargeting<Use>::add_poi(const PoiOptions& options) {
   THRONG_TRY(require(options.activity));
   if (options.activity == idle) {
     return Error{ErrorCode::invalid_argument,
@@ -193,8 +192,8 @@ Result<PoiId> BasicTargeting<T>::add_poi(const PoiOptions& options) {
   return id;
 }
 
-template <class T>
-Result<> BasicTargeting<T>::remove_poi(PoiId poi) {
+template <class Use>
+Result<> BasicTargeting<Use>::remove_poi(PoiId poi) {
   THRONG_TRY(require(poi));
   city_.dirty_with_agents(poi.index);
   while (!occupants(poi).empty()) {
@@ -214,8 +213,8 @@ Result<> BasicTargeting<T>::remove_poi(PoiId poi) {
   return {};
 }
 
-template <class T>
-void BasicTargeting<T>::write_spaces(PoiId poi, std::span<const Space> spaces) {
+template <class Use>
+void BasicTargeting<Use>::write_spaces(PoiId poi, std::span<const Space> spaces) {
   auto& record = city_.pois.edit(poi.index);
   record.set_space_count(spaces.size());
   for (std::size_t at = 0; at < spaces.size(); ++at) {
@@ -235,8 +234,8 @@ void BasicTargeting<T>::write_spaces(PoiId poi, std::span<const Space> spaces) {
   city_.dirty_with_agents(poi.index);
 }
 
-template <class T>
-Result<> BasicTargeting<T>::set_spaces(PoiId poi, std::span<const Space> spaces) {
+template <class Use>
+Result<> BasicTargeting<Use>::set_spaces(PoiId poi, std::span<const Space> spaces) {
   THRONG_TRY(require(poi));
   THRONG_TRY(require_spaces(spaces));
   write_spaces(poi, spaces);
@@ -245,8 +244,8 @@ Result<> BasicTargeting<T>::set_spaces(PoiId poi, std::span<const Space> spaces)
   return {};
 }
 
-template <class T>
-void BasicTargeting<T>::write_conditions(PoiId poi, std::span<const Condition> conditions) {
+template <class Use>
+void BasicTargeting<Use>::write_conditions(PoiId poi, std::span<const Condition> conditions) {
   city_.pois.edit(poi.index).conditions.assign(conditions.begin(), conditions.end());
   for (const Condition& condition : conditions) {
     city_.use(condition.variable);
@@ -254,31 +253,31 @@ void BasicTargeting<T>::write_conditions(PoiId poi, std::span<const Condition> c
   city_.evaluate(poi.index);
 }
 
-template <class T>
-Result<> BasicTargeting<T>::set_conditions(PoiId poi, std::span<const Condition> conditions) {
+template <class Use>
+Result<> BasicTargeting<Use>::set_conditions(PoiId poi, std::span<const Condition> conditions) {
   THRONG_TRY(require(poi));
   THRONG_TRY(require_all(conditions));
   write_conditions(poi, conditions);
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::set_position(PoiId poi, const Vec2f& position) {
+template <class Use>
+Result<> BasicTargeting<Use>::set_position(PoiId poi, const Vec2f& position) {
   THRONG_TRY(require(poi));
   THRONG_TRY(require(position));
   city_.pois.edit(poi.index).position = position;
   return touch(poi);
 }
 
-template <class T>
-Result<> BasicTargeting<T>::touch(PoiId poi) {
+template <class Use>
+Result<> BasicTargeting<Use>::touch(PoiId poi) {
   THRONG_TRY(require(poi));
   city_.dirt.pois.insert(poi.index);
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::set(Variable variable, double value) {
+template <class Use>
+Result<> BasicTargeting<Use>::set(Variable variable, double value) {
   THRONG_TRY(require(variable));
   THRONG_TRY(require_number("a variable", value));
   city_.use(variable);
@@ -290,8 +289,8 @@ Result<> BasicTargeting<T>::set(Variable variable, double value) {
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::set(PoiId poi, Variable variable, double value) {
+template <class Use>
+Result<> BasicTargeting<Use>::set(PoiId poi, Variable variable, double value) {
   THRONG_TRY(require(poi));
   THRONG_TRY(require(variable));
   THRONG_TRY(require_number("a variable", value));
@@ -303,8 +302,8 @@ Result<> BasicTargeting<T>::set(PoiId poi, Variable variable, double value) {
   return {};
 }
 
-template <class T>
-Result<PoiId> BasicTargeting<T>::begin_scene(const SceneOptions& options) {
+template <class Use>
+Result<PoiId> BasicTargeting<Use>::begin_scene(const SceneOptions& options) {
   PoiOptions stage{scene, options.position, {}, {}, options.handle};
   detail::BitSet cast(city_.memory);
   for (const Role& role : options.roles) {
@@ -336,8 +335,8 @@ Result<PoiId> BasicTargeting<T>::begin_scene(const SceneOptions& options) {
   return poi;
 }
 
-template <class T>
-Result<> BasicTargeting<T>::require(const Space& space) const {
+template <class Use>
+Result<> BasicTargeting<Use>::require(const Space& space) const {
   if (space.min < 0 || space.min > space.max) {
     return Error{ErrorCode::invalid_argument, "min ", space.min, " is negative or above max ",
                  space.max};
@@ -346,8 +345,8 @@ Result<> BasicTargeting<T>::require(const Space& space) const {
   return require_all(space.prohibited);
 }
 
-template <class T>
-Result<> BasicTargeting<T>::require_spaces(std::span<const Space> spaces) const {
+template <class Use>
+Result<> BasicTargeting<Use>::require_spaces(std::span<const Space> spaces) const {
   if (spaces.empty() || spaces.size() > detail::targeting::max_spaces) {
     return Error{spaces.empty() ? ErrorCode::invalid_argument : ErrorCode::limit_exceeded,
                  "a POI has from 1 to ", detail::targeting::max_spaces, " spaces, not ",
@@ -361,8 +360,8 @@ Result<> BasicTargeting<T>::require_spaces(std::span<const Space> spaces) const 
   return {};
 }
 
-template <class T>
-Result<> BasicTargeting<T>::require(const Condition& condition) const {
+template <class Use>
+Result<> BasicTargeting<Use>::require(const Condition& condition) const {
   if (condition.comparison > Comparison::greater) {
     return Error{ErrorCode::invalid_argument, "a condition has no known comparison"};
   }

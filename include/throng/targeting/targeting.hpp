@@ -16,6 +16,7 @@
 #include <throng/core/budget.hpp>
 #include <throng/core/context.hpp>
 #include <throng/core/erased_object.hpp>
+#include <throng/core/late.hpp>
 #include <throng/core/result.hpp>
 #include <throng/core/snapshot.hpp>
 #include <throng/targeting/city.hpp>
@@ -33,7 +34,7 @@ namespace throng {
 /// change them at once. After every call, each POI is empty or has every space within its counts.
 ///
 /// It and its parts are templates only so that a file compiles no more of them than it calls.
-template <class = void>
+template <class Use = void>
 class BasicTargeting {
  public:
   /// Built in: the first activity of the list, and the last.
@@ -270,13 +271,13 @@ class BasicTargeting {
     return {};
   }
 
-  detail::targeting::City city_;
-  detail::targeting::Round round_;
-  detail::targeting::Commit commit_;
-  std::pmr::vector<detail::ErasedObject> selectors_;
-  detail::NameTable selector_names_;
-  std::pmr::vector<AnySelector> registered_;
-  std::pmr::vector<Retargeting> changes_;
+  detail::Late<detail::targeting::City, Use> city_;
+  detail::Late<detail::targeting::Round, Use> round_;
+  detail::Late<detail::targeting::Commit, Use> commit_;
+  detail::LateVector<detail::ErasedObject, Use> selectors_;
+  detail::Late<detail::NameTable, Use> selector_names_;
+  detail::LateVector<AnySelector, Use> registered_;
+  detail::LateVector<Retargeting, Use> changes_;
   std::uint64_t edition_ = 0;
   std::uint64_t redo_ = 0;  ///< Units of a restored round that are to be done again.
   bool handed_over_ = false;

@@ -13,8 +13,8 @@
 
 namespace throng {
 
-template <class T>
-Result<> BasicTargeting<T>::advance(double seconds) {
+template <class Use>
+Result<> BasicTargeting<Use>::advance(double seconds) {
   if (!(seconds >= 0) || !std::isfinite(now() + seconds)) {
     return Error{ErrorCode::invalid_argument, "time cannot advance by ", seconds, " seconds"};
   }
@@ -23,8 +23,8 @@ Result<> BasicTargeting<T>::advance(double seconds) {
   return {};
 }
 
-template <class T>
-Result<Progress> BasicTargeting<T>::update(Budget budget) {
+template <class Use>
+Result<Progress> BasicTargeting<Use>::update(Budget budget) {
   if (handed_over_) {
     return Error{ErrorCode::invalid_state, "a round is with a worker: commit it before an update"};
   }
@@ -55,8 +55,8 @@ Result<Progress> BasicTargeting<T>::update(Budget budget) {
   return meter.progress(settled());
 }
 
-template <class T>
-bool BasicTargeting<T>::begin_round() {
+template <class Use>
+bool BasicTargeting<Use>::begin_round() {
   if (settled() || handed_over_) {
     return false;
   }
@@ -68,8 +68,8 @@ bool BasicTargeting<T>::begin_round() {
   return true;
 }
 
-template <class T>
-Progress BasicTargeting<T>::work(Budget budget) {
+template <class Use>
+Progress BasicTargeting<Use>::work(Budget budget) {
   if (!handed_over_) {
     return {};
   }
@@ -79,8 +79,8 @@ Progress BasicTargeting<T>::work(Budget budget) {
   return meter.progress(ended);
 }
 
-template <class T>
-Result<> BasicTargeting<T>::commit() {
+template <class Use>
+Result<> BasicTargeting<Use>::commit() {
   if (handed_over_ && !can_commit()) {
     return Error{ErrorCode::invalid_state, "the round's work is not done yet"};
   }
@@ -93,14 +93,14 @@ Result<> BasicTargeting<T>::commit() {
   return {};
 }
 
-template <class T>
-void BasicTargeting<T>::open_round() {
+template <class Use>
+void BasicTargeting<Use>::open_round() {
   city_.freeze();
   round_.begin(city_.frozen(), city_.round.dirt);
 }
 
-template <class T>
-Result<> BasicTargeting<T>::publish() {
+template <class Use>
+Result<> BasicTargeting<Use>::publish() {
   if (const Result<>& outcome = round_.outcome(); !outcome) {
     city_.abandon();
     round_.forget();
@@ -110,14 +110,14 @@ Result<> BasicTargeting<T>::publish() {
   return {};
 }
 
-template <class T>
-void BasicTargeting<T>::clear_changes() {
+template <class Use>
+void BasicTargeting<Use>::clear_changes() {
   changes_.clear();
   ++edition_;
 }
 
-template <class T>
-void BasicTargeting<T>::report_changes() {
+template <class Use>
+void BasicTargeting<Use>::report_changes() {
   changes_.reserve(city_.told.capacity());
   city_.untold.for_each([&](std::uint32_t index) {
     const Target held = target_at(city_.seating.targets[index], city_.pois);
@@ -128,25 +128,25 @@ void BasicTargeting<T>::report_changes() {
   city_.untold.clear();
 }
 
-template <class T>
-Snapshot BasicTargeting<T>::save() const {
-  using detail::targeting::SavedCity;
-  return save_snapshot(SavedCity::format, SavedCity{&city_}, city_.memory);
+template <class Use>
+Snapshot BasicTargeting<Use>::save() const {
+  using detail::targeting::snapshot_format;
+  return save_snapshot(snapshot_format, detail::targeting::SavedCity(city_), city_.memory);
 }
 
-template <class T>
-std::uint64_t BasicTargeting<T>::state_hash() const {
-  using detail::targeting::SavedCity;
-  return hash_state(SavedCity::format, SavedCity{&city_});
+template <class Use>
+std::uint64_t BasicTargeting<Use>::state_hash() const {
+  using detail::targeting::snapshot_format;
+  return hash_state(snapshot_format, detail::targeting::SavedCity(city_));
 }
 
-template <class T>
-Result<> BasicTargeting<T>::restore(std::span<const std::byte> bytes) {
+template <class Use>
+Result<> BasicTargeting<Use>::restore(std::span<const std::byte> bytes) {
   if (handed_over_) {
     return Error{ErrorCode::invalid_state, "a round is with a worker: commit it before a restore"};
   }
   detail::targeting::LoadedCity loaded(city_);
-  THRONG_TRY(load_snapshot(detail::targeting::SavedCity::format, bytes, loaded));
+  THRONG_TRY(load_snapshot(detail::targeting::snapshot_format, bytes, loaded));
   city_ = std::move(loaded.city);
   clear_changes();
   ++edition_;

@@ -1,5 +1,6 @@
 // replays FOLDER: pages of made-up scenes, in which every position and state follows a formula.
 
+#include <throng/core/random.hpp>
 #include <throng/experiment/replay_page.hpp>
 
 namespace {

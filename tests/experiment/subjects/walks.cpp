@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <limits>
 #include <map>
+#include <throng/core/random.hpp>
 #include <throng/core/thread_pool.hpp>
 #include <throng/experiment/npy.hpp>
 #include <throng/experiment/sweep.hpp>

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace throng::detail::viewer {
 
 /// Paints the crowd: agents from front to back, and behind them trails and links.
-inline constexpr std::string_view bodies = R"js(
+inline constexpr const char* bodies = R"js(
 /** The agents in view, farthest first, by a counting sort. In 2D, later looks are on top. */
 function depthOrder(camera, cast) {
   const {x, y, depth} = cast;

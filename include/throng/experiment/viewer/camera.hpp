@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace throng::detail::viewer {
 
 /// An orthographic camera: it pans and zooms, and in 3D it orbits and follows the crowd.
-inline constexpr std::string_view camera = R"js(
+inline constexpr const char* camera = R"js(
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const mix = (a, aShare, b, bShare) => AXES.map(axis => a[axis] * aShare + b[axis] * bShare);
 const cross = (a, b) =>

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace throng::detail::viewer {
 
 /// Follows agents and places from one frame to the next, and onto the screen.
-inline constexpr std::string_view cast = R"js(
+inline constexpr const char* cast = R"js(
 /** One frame's agents and places, numbered in one run, with where each goes and its ties. */
 class Cast {
   constructor(recording, index, span) {

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace throng::detail::viewer {
 
 /// Marks on agents and places: interactions, names, and the selection.
-inline constexpr std::string_view gizmos = R"js(
+inline constexpr const char* gizmos = R"js(
 function traceRing(context, cast, body, gap) {
   const radius = 1.15 * cast.radiusOf(body) + gap;
   context.moveTo(cast.x[body] + radius, cast.y[body]);

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace throng::detail::viewer {
 
 /// What lies under the agents: the floor and its shadow, heat maps, scenery and places.
-inline constexpr std::string_view ground = R"js(
+inline constexpr const char* ground = R"js(
 const HEAT = [0x1c2250, 0x4e2a7c, 0xb03e70, 0xf08646, 0xfceca0];
 
 function makeCanvas(width, height) {

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace throng::detail::viewer {
 
 /// The page's elements and style. Its policy forbids every load from outside the file.
-inline constexpr std::string_view markup = R"html(<!doctype html>
+inline constexpr const char* markup = R"html(<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace throng::detail::viewer {
 
 /// The legend, the inspector and the timeline's curves. Names enter the page only as text.
-inline constexpr std::string_view panels = R"js(
+inline constexpr const char* panels = R"js(
 const byId = id => document.getElementById(id);
 const format = value => typeof value !== 'number' ? value :
     Number.isSafeInteger(value) ? value.toLocaleString('en-US') : String(Number(value.toPrecision(4)));

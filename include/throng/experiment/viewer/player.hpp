@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace throng::detail::viewer {
 
 /// Time, the controls, and the loop that draws.
-inline constexpr std::string_view player = R"js(
+inline constexpr const char* player = R"js(
 class Player {
   constructor(sources) {
     this.recordings = sources.map(source => new Recording(JSON.parse(source.textContent)));

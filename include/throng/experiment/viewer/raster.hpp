@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace throng::detail::viewer {
 
 /// Paints sprites and lines into pixels, which for a crowd is far faster than canvas calls.
-inline constexpr std::string_view raster = R"js(
+inline constexpr const char* raster = R"js(
 /** `color` at `alpha` out of 255, behind a pixel. */
 function behind(front, color, alpha) {
   const held = front >>> 24;

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace throng::detail::viewer {
 
 /// Reads a recording: the other half of frame_codec.hpp and draft.hpp.
-inline constexpr std::string_view recording = R"js(
+inline constexpr const char* recording = R"js(
 const ROLES = ['agent', 'place', 'link', 'interaction', 'target', 'line', 'layer', 'plot'];
 const GLYPHS = ['disc', 'cube', 'arrow', 'diamond', 'ring'];
 const COLUMN = {position: 0, end: 3, heading: 6, tint: 9, other: 10, occupancy: 11, capacity: 12,

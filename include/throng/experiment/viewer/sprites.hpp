@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 namespace throng::detail::viewer {
 
 /// Small pictures of glyphs. Under an orthographic camera one serves a whole crowd.
-inline constexpr std::string_view sprites = R"js(
+inline constexpr const char* sprites = R"js(
 /** The shade at which a sprite has its look's own color; below is darker and above whiter. */
 const PLAIN = 170;
 

@@ -245,4 +245,10 @@ TEST_CASE("ticks allocate nothing") {
   CHECK(test::heap_allocations() == heap);
 }
 
+TEST_CASE("a description that is refused names no events") {
+  auto crowd = counters();
+  CHECK(!crowd.define("bad", sequence({action("unknown"), wait_for_event("typo")})));
+  CHECK(fails_with(crowd.broadcast("typo"), "no tree names"));
+}
+
 }  // namespace

@@ -55,4 +55,23 @@ TEST_CASE("the host hears once of each start, and of the abort of what it knew")
   CHECK(plans.aborted()[0].action == 3);
 }
 
+struct Nod {
+  const char* caption = "";  // not saved
+  static void serialize(auto& /*archive*/) {}
+};
+
+TEST_CASE("actions that save nothing are still counted") {
+  throng::Plans<Nod> plans;
+  const auto plan = plans.add();
+  test::must(plans.push(plan, {}));
+  test::must(plans.push(plan, {}));
+  test::must(plans.restore(plans.save()));
+  CHECK(plans.length(plan) == 2);
+
+  std::vector<Nod> loaded;
+  test::must(throng::load_snapshot({"nods"}, throng::save_snapshot({"nods"}, std::vector<Nod>(3)),
+                                   loaded));
+  CHECK(loaded.size() == 3);
+}
+
 }  // namespace

@@ -40,6 +40,27 @@ class Textbook {
     return outcome;
   }
 
+  /// Whether something has come, since the turn at `last`, that the tree waits for.
+  bool is_due(double last) {
+    return std::ranges::any_of(std::map(memory_), [&](const auto& entry) {
+      const auto& [node, memory] = entry;
+      switch (node->kind) {
+        case Kind::cooldown:
+          return last < memory.until && now >= memory.until;
+        case Kind::wait:
+        case Kind::timeout:
+          return memory.running && now >= memory.until;
+        case Kind::wait_for_event:
+          return memory.running && bell;
+        case Kind::repeat:
+        case Kind::retry:
+          return memory.running && !memory_[node->children.data()].running;
+        default:
+          return false;
+      }
+    });
+  }
+
  private:
   struct Memory {
     bool running = false;
@@ -208,6 +229,39 @@ TEST_CASE("random trees call and halt their leaves as a textbook interpreter doe
     calls += script.log.size();
   }
   CHECK(calls > 20'000);
+}
+
+TEST_CASE("a random tree has a turn exactly when a textbook interpreter waits for something") {
+  int slept = 0;
+  for (std::uint64_t seed = 0; seed < 1500; ++seed) {
+    CAPTURE(seed);
+    throng::Random random(seed);
+    const Node tree = random_tree(random, 5);
+    Script script;
+    Textbook textbook;
+    auto behavior = scripted(script, tree);
+    const auto mind = *behavior.add(*behavior.tree("tree"));
+    for (double last = 0; textbook.now < 30;) {
+      textbook.now += 1;
+      textbook.bell = random.chance(0.3);
+      if (textbook.bell) {
+        test::must(behavior.broadcast(behavior.event("bell")));
+      }
+      const bool woken = last == 0 || random.chance(0.15);
+      if (woken) {
+        test::must(behavior.wake(mind));
+      }
+      const bool due = woken || textbook.is_due(last);
+      REQUIRE((test::must(behavior.tick(1)).units > 0) == due);
+      if (due) {
+        textbook.tick(tree);
+        last = textbook.now;
+      }
+      slept += due ? 0 : 1;
+    }
+    REQUIRE(script.log == textbook.script.log);
+  }
+  CHECK(slept > 10'000);
 }
 
 }  // namespace

@@ -99,12 +99,15 @@ class Behavior {
     THRONG_TRY(require_rest());
     detail::TreeSource source(context_.memory);
     Programs programs(context_.memory);
+    detail::Late<detail::NameTable, State> events_before(context_.memory);
+    events_before = library_.event_names;
     Result<> compiled = source.read(root);
     compiled = compiled ? compile(name, source, programs) : compiled;
-    agents_.minds.fit(library_);
     if (!compiled) {
+      library_.event_names = std::move(events_before);
       return compiled.error().at("tree '", detail::excerpt(name), "'");
     }
+    agents_.minds.fit(library_);
     const TreeId tree{library_.tree_names.intern(name)};
     if (tree.index == library_.sources.size()) {
       library_.sources.emplace_back(context_.memory);

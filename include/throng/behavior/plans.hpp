@@ -206,12 +206,12 @@ class Plans {
       if constexpr (Archive::loading) {
         for (std::size_t left = archive.admit(size, 1); left > 0 && archive.ok(); --left) {
           Action action{};
-          archive(action);
+          archive.item(action);
           append(queue, std::move(action));
         }
       } else {
         for (std::uint32_t link = queue.first; size-- > 0; link = links[link].next) {
-          archive(links[link].action);
+          archive.item(links[link].action);
         }
       }
     }

@@ -48,8 +48,8 @@ struct TreeOp {
   std::uint32_t events = 0;             ///< A bit for each of the program's events.
   std::array<std::uint16_t, 2> next{};  ///< After failure, and after success.
   HaltCall halt = nullptr;
-  std::uint32_t count = 0;
-  std::uint32_t slot = 0;  ///< Which of the agent's words holds its deadline or counter.
+  std::uint32_t count = 0;  ///< For `wait_for_event`, the bits of the events that end it.
+  std::uint32_t slot = 0;   ///< Which of the agent's words holds its deadline or counter.
   std::uint16_t first_strand = 0;
   std::uint16_t strands = 0;
   std::uint16_t strand = 0;  ///< The one that it is part of, from 1; 0 is the root.
@@ -82,8 +82,9 @@ struct TreeProgram {
   std::pmr::vector<std::uint32_t> events;
   std::pmr::vector<std::uint32_t> subtrees;  ///< Every tree that was copied in.
   std::uint16_t entry = strand_succeeded;
-  std::uint32_t words = 0;        ///< Words of state for each agent.
-  std::uint64_t fingerprint = 0;  ///< Of the description, with its subtrees.
+  std::uint32_t words = 0;           ///< Words of state for each agent.
+  std::uint32_t first_cooldown = 0;  ///< The words from here on hold the ends of cooldowns.
+  std::uint64_t fingerprint = 0;     ///< Of the description, with its subtrees.
 };
 
 }  // namespace throng::detail

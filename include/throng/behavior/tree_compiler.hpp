@@ -58,6 +58,7 @@ class BasicTreeCompiler {
         op.slot += program_.words;
       }
     }
+    program_.first_cooldown = program_.words;
     program_.words += cooldowns_;
     program_.fingerprint = hasher_.digest();
     return std::move(program_);
@@ -106,7 +107,7 @@ class BasicTreeCompiler {
         claim(slot);
         return add(TreeOp::wait, op);
       case bt::Kind::wait_for_event:
-        return add(TreeOp::wait_for_event, op);
+        return add(TreeOp::wait_for_event, {.next = op.next, .count = op.events});
       case bt::Kind::repeat:
       case bt::Kind::retry:
         return loop(source, found, op);

@@ -66,7 +66,14 @@ class TreeMachine {
     return sound;
   }
 
-  [[nodiscard]] std::uint32_t listening() const { return listening_; }
+  [[nodiscard]] std::uint32_t listening() const { return listening_ | awaited_; }
+
+  /// Ends a turn. A cooldown wakes the agent even if this turn did not come by it.
+  void watch_cooldowns() {
+    for (std::uint32_t slot = program_->first_cooldown; slot < program_->words; ++slot) {
+      has_expired(slot);
+    }
+  }
 
  private:
   using Strands = std::span<const TreeStrand>;
@@ -80,22 +87,30 @@ class TreeMachine {
         if (!resumed) {
           set_deadline(op);
         }
-        return has_expired(op) ? Outcome::success : Outcome::running;
+        return has_expired(op.slot) ? Outcome::success : Outcome::running;
       case TreeOp::wait_for_event:
-        return resumed && (heard_ & op.events) != 0 ? Outcome::success : Outcome::running;
+        return await(op, resumed);
       case TreeOp::enter_loop:
         words_[op.slot] = tick_stamp();
         return Outcome::success;
       case TreeOp::loop:
         return go_round(op, resumed);
       case TreeOp::enter_cooldown:
-        return outcome_of(has_expired(op));
+        return outcome_of(has_expired(op.slot));
       case TreeOp::start_cooldown:
         set_deadline(op);
         return Outcome::success;
       default:
         return fork(op, resumed);
     }
+  }
+
+  Outcome await(const TreeOp& op, bool resumed) {
+    if (resumed && (heard_ & op.count) != 0) {
+      return Outcome::success;
+    }
+    awaited_ |= op.count;
+    return Outcome::running;
   }
 
   /// A loop's word holds the tick at which this round began, and below it the rounds done. A round
@@ -119,11 +134,16 @@ class TreeMachine {
         words_[strand.slot] = strand_idle;
       }
     }
+    const double wake_at = turn_->wake_at_;
+    const std::uint32_t awaited = awaited_;
     const Outcome outcome = op.code == TreeOp::timeout    ? time_out(op, resumed)
                             : op.code == TreeOp::parallel ? side_by_side(op)
                                                           : react(op);
     if (outcome != Outcome::running) {
       halt(strands);
+      // What the halted children began to wait for in this turn no longer counts.
+      turn_->wake_at_ = wake_at;
+      awaited_ = awaited;
     }
     return outcome;
   }
@@ -134,7 +154,7 @@ class TreeMachine {
       set_deadline(op);
     }
     const Outcome outcome = run(strands_of(op).front());
-    return outcome == Outcome::running && has_expired(op) ? Outcome::failure : outcome;
+    return outcome == Outcome::running && has_expired(op.slot) ? Outcome::failure : outcome;
   }
 
   Outcome side_by_side(const TreeOp& op) {
@@ -185,8 +205,8 @@ class TreeMachine {
   }
 
   /// If it has not, the agent will wake when it does.
-  bool has_expired(const TreeOp& op) {
-    const auto deadline = std::bit_cast<double>(words_[op.slot]);
+  bool has_expired(std::uint32_t slot) {
+    const auto deadline = std::bit_cast<double>(words_[slot]);
     if (turn_->now_ < deadline) {
       turn_->wake_by(deadline);
       return false;
@@ -203,7 +223,8 @@ class TreeMachine {
   TurnBase* turn_;
   std::uint64_t* words_;
   std::uint32_t heard_;
-  std::uint32_t listening_ = 0;
+  std::uint32_t listening_ = 0;  ///< The `on` events of the ops that were passed.
+  std::uint32_t awaited_ = 0;    ///< Those of the `wait_for_event` ops that run.
 };
 
 }  // namespace throng::detail

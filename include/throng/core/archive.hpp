@@ -69,11 +69,15 @@ void transfer_growable(Archive& archive, T& values) {
   using Element = typename T::value_type;
   std::uint64_t count = values.size();
   transfer(archive, count);
-  if constexpr (!Archive::loading) {
+  if constexpr (RawNumber<Element>) {
+    if constexpr (Archive::loading) {
+      values.resize(archive.admit(count, sizeof(Element)));
+    }
     transfer_each(archive, values.data(), values.size());
-  } else if constexpr (RawNumber<Element>) {
-    values.resize(archive.admit(count, sizeof(Element)));
-    transfer_each(archive, values.data(), values.size());
+  } else if constexpr (!Archive::loading) {
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      archive.item(values.data()[index]);
+    }
   } else {
     // One at a time, so that a false count takes little more memory than the bytes can fill.
     values.clear();
@@ -82,7 +86,7 @@ void transfer_growable(Archive& archive, T& values) {
       values.reserve((std::min)(left, archive.unread().size() / sizeof(Element) * 4));
     }
     for (; left > 0 && archive.ok(); --left) {
-      transfer(archive, values.emplace_back());
+      archive.item(values.emplace_back());
     }
   }
 }
@@ -135,7 +139,7 @@ void transfer(Archive& archive, T& value) {
     archive(value.first, value.second);
   } else {
     static_assert(std::is_empty_v<T>, "this type needs `void serialize(auto& archive)`");
-    bool placeholder = false;  // every element takes a byte, which bounds a vector's length
+    bool placeholder = false;
     transfer(archive, placeholder);
   }
 }
@@ -165,12 +169,26 @@ class Writer {
     detail::transfer_each(*this, const_cast<std::remove_const_t<T>*>(values.data()), values.size());
   }
 
-  void bytes(std::span<const std::byte> raw) { sink_->write(raw); }
+  /// One element of a list. It takes at least a byte, which bounds the list's length.
+  void item(const auto& value) {
+    wrote_ = false;
+    (*this)(value);
+    if (!wrote_) {
+      (*this)(false);
+    }
+  }
+
+  void bytes(std::span<const std::byte> raw) {
+    sink_->write(raw);
+    wrote_ = wrote_ || !raw.empty();
+  }
+
   [[nodiscard]] std::uint32_t version() const { return version_; }
 
  private:
   Sink* sink_;
   std::uint32_t version_;
+  bool wrote_ = false;
 };
 
 /// The archive that restores. It keeps its first error, and reads zeros from then on.
@@ -190,6 +208,14 @@ class BasicReader {
   template <class T>
   void elements(std::span<T> values) {
     detail::transfer_each(*this, values.data(), values.size());
+  }
+
+  void item(auto& value) {
+    const std::size_t before = rest_.size();
+    (*this)(value);
+    if (bool placeholder = false; rest_.size() == before) {
+      (*this)(placeholder);
+    }
   }
 
   void bytes(std::span<std::byte> raw) {

@@ -206,4 +206,33 @@ TEST_CASE("a society's steady steps allocate nothing") {
   CHECK(memory.allocations + test::heap_allocations() == before);
 }
 
+TEST_CASE("a POI that an edit empties for a moment keeps its tree") {
+  Village village;
+  must(village.targeting().set_spaces(village.mill, std::array{throng::Space{.min = 2, .max = 3}}));
+  const std::array crew{village.settle_one(), village.settle_one(), village.settle_one()};
+  must(village.step(1));
+  must(village.targeting().set_spaces(village.mill, std::array{throng::Space{.min = 2, .max = 2}}));
+  must(village.remove_agent(crew[2]));
+  must(village.step(1));
+  CHECK(village.targeting().occupants(village.mill).size() == 2);
+  CHECK(village.activities().size() == 1);
+  const auto hash = village.state_hash();
+  must(village.restore(village.save()));
+  CHECK(village.state_hash() == hash);
+
+  must(village.remove_agent(crew[0]));
+  must(village.remove_agent(crew[1]));
+  CHECK(village.activities().size() == 0);
+}
+
+TEST_CASE("a leaf of the user's keeps its name when an activity would take it") {
+  Village village;
+  must(village.decisions().add_action("drop wood", [](auto& turn) { ++turn.state().spills; }));
+  must(village.targeting().add_activity("wood"));
+  const auto tree = must(village.define_decision("clumsy", throng::bt::action("drop wood")));
+  const AgentId ada = must(village.add_agent({}, tree));
+  must(village.step(1));
+  CHECK(village.state(ada)->spills == 1);
+}
+
 }  // namespace

@@ -50,7 +50,8 @@ class Society {
         decisions_(options, context),
         activities_({~options.seed}, context),
         plans_(context),
-        links_(memory_) {}
+        links_(memory_),
+        headcounts_(memory_) {}
 
   /// Leaves refer to it, so it stays where it is.
   Society(Society&&) = delete;
@@ -66,16 +67,17 @@ class Society {
   [[nodiscard]] const Plans<Action>& plans() const { return plans_; }
 
   /// A decision tree can name the actions "prefer X" and "drop X" for each activity X so far.
+  /// A leaf of the user's that already has such a name keeps it.
   Result<TreeId> define_decision(std::string_view name, const bt::Node& root) {
     for (; leaves_made_for_ < targeting_.activity_count(); ++leaves_made_for_) {
       const ActivityId activity{leaves_made_for_};
       for (const bool preferred : {true, false}) {
         std::pmr::string leaf(preferred ? "prefer " : "drop ", memory_);
         leaf += targeting_.name(activity);
-        THRONG_TRY(decisions_.add_action(leaf, [=, this](typename Decisions::Turn& turn) {
+        (void)decisions_.add_action(leaf, [=, this](typename Decisions::Turn& turn) {
           const bool done = targeting_.prefer(agent(turn), activity, preferred).ok();
           return done ? Outcome::success : Outcome::failure;
-        }));
+        });
       }
     }
     return decisions_.define(name, root);
@@ -209,6 +211,10 @@ class Society {
     THRONG_TRY(decisions_.restore(loaded[1], restore_rest));
     plans_.restore(loaded[3]).value();
     links_ = std::move(links);
+    headcounts_.clear();
+    for (const Member& member : links_.members) {
+      count_in(member.poi);
+    }
     start_missing_crews();
     return {};
   }
@@ -279,15 +285,34 @@ class Society {
       member.poi = target.poi;
       member.space = target.space;
       member.settled = true;
+      count_in(member.poi);
       start_crew(member, target.activity);
       notify(member, arrived_);
     }
   }
 
+  void count_in(PoiId poi) {
+    if (targeting_.contains(poi)) {
+      headcounts_.resize(targeting_.poi_extent());
+      auto& [counted, heads] = headcounts_[poi.index];
+      heads = std::exchange(counted, poi) == poi ? heads + 1 : 1;
+    }
+  }
+
+  /// Returns how many members are left.
+  std::uint32_t count_out(PoiId poi) {
+    const bool counted =
+        poi && poi.index < headcounts_.size() && headcounts_[poi.index].first == poi;
+    return counted && targeting_.contains(poi) ? --headcounts_[poi.index].second : 0;
+  }
+
+  /// An edit can empty a POI until the next round seats the same agents again, so a crew ends only
+  /// when its members have gone too.
   void leave(Member& member) {
     notify(member, left_);
     end(member.idling);
-    if (crew_mind(member) && targeting_.occupants(member.poi).empty()) {
+    if (count_out(member.poi) == 0 && crew_mind(member) &&
+        targeting_.occupants(member.poi).empty()) {
       end(links_.crews[member.poi.index].second);
     }
   }
@@ -398,6 +423,7 @@ class Society {
   Activities activities_;
   Plans<Action> plans_;
   Links links_;
+  std::pmr::vector<std::pair<PoiId, std::uint32_t>> headcounts_;  ///< Of members, by POI.
   EventId arrived_ = activities_.event("arrived");
   EventId left_ = activities_.event("left");
   EventId plan_ended_ = activities_.event("plan_ended");

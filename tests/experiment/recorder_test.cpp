@@ -34,6 +34,39 @@ replay::Frame random_frame(throng::Random& random) {
   return frame;
 }
 
+TEST_CASE(
+    "a layer is clear below a given low and full above a given high, whatever else it holds") {
+  const auto levels = [](const throng::LayerStyle& style) {
+    replay::Table table(0, std::pmr::get_default_resource());
+    replay::fill_layer(table, 3, 1, [](int x, int /*y*/) { return 1 + x; }, style);
+    return std::vector(table.columns[0].codes.begin(), table.columns[0].codes.end());
+  };
+  using Levels = std::vector<std::int64_t>;
+  CHECK(levels({}) == Levels{1, 128, 255});
+  CHECK(levels({.low = 5}) == Levels{1, 1, 1});
+  CHECK(levels({.high = 0.5}) == Levels{255, 255, 255});
+  CHECK(levels({.high = -1}) == Levels{255, 255, 255});
+}
+
+TEST_CASE("one agent far away costs the others no precision, nor does a crowd that is far away") {
+  for (const double origin : {0.0, 1e18}) {
+    const double gap = origin == 0 ? 1 : 0x1p20;
+    replay::Draft draft(0, std::pmr::get_default_resource());
+    draft.most = 1000;
+    draft.size = 1;
+    for (std::uint64_t id = 0; id < 200; ++id) {
+      draft.add_row(id);
+      draft.points.push_back(
+          {id == 199 ? 1e40 : origin + static_cast<double>(id) * gap * 32, 0, 0});
+    }
+    const replay::Table table = draft.finish(200);
+    const replay::Column& xs = table.columns[0];
+    CHECK(std::ldexp(static_cast<double>(xs.codes[100] - xs.codes[0]), xs.unit) ==
+          doctest::Approx(3200 * gap).epsilon(0.01));
+    CHECK(xs.codes[199] > xs.codes[198]);
+  }
+}
+
 }  // namespace
 
 TEST_CASE("frames read back as they were written") {

@@ -228,11 +228,16 @@ TEST_CASE("a float is another setting than the double with the same digits") {
 }
 
 TEST_CASE("text that a reader would take for something else gets an apostrophe") {
-  for (const std::string text : {"=1+1", "+x", "-x", "@x", " \t=x", "'x", "007", "1e5", "3/4",
-                                 "12:30", "2024-01-02", "SEPT2", "Mar-1", "NA", "None", "true"}) {
+  for (const std::string text :
+       {"=1+1",       "+x",    "-x",         "@x",   " \t=x",
+        "'x",         "007",   "1e5",        "3/4",  "12:30",
+        "2024-01-02", "SEPT2", "Mar-1",      "NA",   "None",
+        "true",       "T",     "0x1F",       "1i",   "Inf ",
+        "1.#IND",     "1-Mar", "1 Jan 2020", "5 PM", "2024-01-02T10:00Z"}) {
     CHECK(cell_of(text) == "\"'" + text + '"');
   }
-  for (const std::string text : {"none", "a=b", "map7", "e", "market1", "3 wolves", "é€😀"}) {
+  for (const std::string text :
+       {"none", "a=b", "map7", "e", "market1", "3 wolves", "t", "p1", "", "é€😀"}) {
     CHECK(cell_of(text) == '"' + text + '"');
   }
   CHECK(cell_of("a\"b") == R"("a""b")");

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <throng/core/text.hpp>
@@ -15,34 +16,49 @@
 
 namespace throng::detail::csv {
 
-/// Such as "007", "1e5", "3/4", "12:30", "50%" or "Mar-1".
+inline bool is_among(std::initializer_list<std::string_view> words, std::string_view text) {
+  return std::any_of(words.begin(), words.end(),
+                     [&](std::string_view word) { return equal_ignoring_case(word, text); });
+}
+
+inline bool is_month(std::string_view word) {
+  const auto months = {"january", "february", "march",     "april",   "may",      "june",
+                       "july",    "august",   "september", "october", "november", "december"};
+  return word.size() >= 3 && std::any_of(months.begin(), months.end(), [&](std::string_view name) {
+           return equal_ignoring_case(name.substr(0, word.size()), word);
+         });
+}
+
+/// Such as "007", "1e5", "0x1F", "3/4", "5 PM", "50%" or "1-Mar": digits, marks, and only such
+/// words as numbers and dates have.
 inline bool looks_like_number_or_date(std::string_view text) {
-  constexpr std::array<std::string_view, 12> months{
-      "january", "february", "march",     "april",   "may",      "june",
-      "july",    "august",   "september", "october", "november", "december"};
-  constexpr std::string_view digits = "0123456789";
-  const std::size_t first_digit = text.find_first_of(digits);
-  if (first_digit == std::string_view::npos) {
+  constexpr std::string_view signs = "0123456789+-.,/:%$() ";
+  if (text.find_first_of(signs.substr(0, 10)) == std::string_view::npos) {
     return false;
   }
-  const std::string_view word = text.substr(0, text.find_first_of("0123456789 -/"));
-  const bool month =
-      word.size() >= 3 && std::any_of(months.begin(), months.end(), [&](std::string_view name) {
-        return equal_ignoring_case(name.substr(0, word.size()), word);
-      });
-  return text.find_first_not_of("0123456789+-.,/:%$()eET ", month ? word.size() : 0) ==
-         std::string_view::npos;
+  for (std::size_t at = text.find_first_not_of(signs); at != std::string_view::npos;) {
+    const std::string_view word = text.substr(at, text.find_first_of(signs, at) - at);
+    const bool suffix =
+        at > 0 &&
+        is_among({"a", "am", "p", "pm", "d", "e", "i", "t", "z", "#IND", "#INF", "#QNAN"}, word);
+    if (!suffix && !is_month(word)) {
+      return equal_ignoring_case(text.substr(0, 2), "0x");
+    }
+    at = text.find_first_not_of(signs, at + word.size());
+  }
+  return true;
 }
 
 /// Whether a reader would take the text for a formula, a number, a date, a truth value or a gap.
 inline bool is_misread(std::string_view text) {
-  text.remove_prefix((std::min)(text.find_first_not_of(" \t\r\n"), text.size()));
-  constexpr std::array<std::string_view, 12> words{"NA",    "N/A",  "<NA>",     "NaN",
-                                                   "NULL",  "Inf",  "infinity", "TRUE",
-                                                   "FALSE", "#N/A", "#NA",      "#N/A N/A"};
-  return text.find_first_of("=+-@'") == 0 || text == "None" || looks_like_number_or_date(text) ||
-         std::any_of(words.begin(), words.end(),
-                     [&](std::string_view word) { return equal_ignoring_case(word, text); });
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix((std::min)(text.find_first_not_of(blanks), text.size()));
+  text = text.substr(0, text.find_last_not_of(blanks) + 1);
+  return text.find_first_of("=+-@'") == 0 || text == "None" || text == "T" || text == "F" ||
+         looks_like_number_or_date(text) ||
+         is_among({"NA", "N/A", "<NA>", "NaN", "NULL", "Inf", "infinity", "TRUE", "FALSE", "#N/A",
+                   "#NA", "#N/A N/A"},
+                  text);
 }
 
 /// Quoted, and behind an apostrophe if it would be misread. Bytes that are not UTF-8 become U+FFFD.

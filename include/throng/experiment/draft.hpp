@@ -144,6 +144,7 @@ struct BasicDraft {
   }
 
  private:
+  static constexpr double max_code = 0x1p46;
   using Place = std::pair<std::int64_t, std::size_t>;  ///< An id, and its row.
 
   [[nodiscard]] bool is_sampled(std::int64_t id) const {
@@ -164,18 +165,36 @@ struct BasicDraft {
     return order;
   }
 
+  /// The greatest coordinate that must be kept. Strays, which would cost the others their
+  /// precision, are left beyond it.
+  static double reach_of(std::span<const Point> points, double precision,
+                         std::pmr::memory_resource* memory) {
+    const auto size_of = [](const Point& point) {
+      return (std::max)({std::abs(point[0]), std::abs(point[1]), std::abs(point[2])});
+    };
+    double farthest = 0;
+    for (const Point& point : points) {
+      farthest = (std::max)(farthest, size_of(point));
+    }
+    if (farthest <= precision * max_code) {
+      return farthest;
+    }
+    std::pmr::vector<double> sizes(points.size(), memory);
+    std::transform(points.begin(), points.end(), sizes.begin(), size_of);
+    const auto middle = sizes.begin() + std::ssize(sizes) / 2;
+    std::nth_element(sizes.begin(), middle, sizes.end());
+    return (std::min)(farthest, *middle * 1024);
+  }
+
   static void add_coordinates(Table& done, std::uint32_t first, std::span<const Point> from,
                               std::span<const Place> order, double precision) {
-    double farthest = 0;
-    for (const Point& point : from) {
-      farthest = (std::max)({farthest, std::abs(point[0]), std::abs(point[1]), std::abs(point[2])});
-    }
-    const int unit = std::ilogb((std::max)({precision, farthest * 0x1p-46, 1e-300}));
+    const int unit = std::ilogb(
+        (std::max)({precision, reach_of(from, precision, done.memory()) / max_code, 1e-300}));
     const double scale = std::ldexp(1.0, -unit);
     for (std::uint32_t axis = 0; axis < 3 && !from.empty(); ++axis) {
       std::int64_t* code = done.add_column(first + axis, unit).codes.data();
       for (const auto& [id, row] : order) {
-        *code++ = std::llround(from[row][axis] * scale);
+        *code++ = std::llround(std::clamp(from[row][axis] * scale, -2 * max_code, 2 * max_code));
       }
     }
   }

@@ -59,8 +59,9 @@ void fill_layer(Table& table, int width, int height, const auto& value_at,
     const double scaled = style.logarithmic ? math::log(given) : given;
     return std::isfinite(scaled) ? scaled : found;
   };
-  const double high = limit(style.high, greatest);
-  const double low = limit(style.low, least == high ? (std::min)(least, 0.0) : least);
+  // A limit that is found never crosses one that is given.
+  const double high = limit(style.high, (std::max)(greatest, limit(style.low, greatest)));
+  const double low = limit(style.low, least >= high ? (std::min)(high, 0.0) : least);
 
   table.rows = static_cast<std::uint32_t>(values.size());
   table.columns.clear();

@@ -157,5 +157,19 @@ TEST_CASE("all memory comes from the context, and steady steps take none") {
   CHECK(memory.bytes_in_use == 0);
 }
 
+TEST_CASE("an agent that stands still keeps the sign of a zero, at every SIMD level") {
+  using enum throng::SimdLevel;
+  for (const auto level : {baseline, avx2, avx512}) {
+    auto swarm = must(throng::Ensemble<>::create({.agents = 2, .vicinity = 2}, {.simd = level}));
+    must(swarm.set_positions(std::array{Vec3f(-1, 0, 0), Vec3f(-20, -0.0F, -0.0F)}));
+    must(swarm.assemble(block(2, 2, 2)));
+    for (int step = 0; step < 10; ++step) {
+      must(swarm.step(frame));
+    }
+    CHECK(swarm.positions()[0].x() > -1);
+    CHECK(std::signbit(swarm.positions()[1].y()));
+  }
+}
+
 }  // namespace
 }  // namespace test

@@ -283,5 +283,29 @@ TEST_CASE("bad input to an ensemble is a named error that changes nothing") {
   CHECK(swarm.state_hash() == before);
 }
 
+TEST_CASE("an agent can be added where another stands, read from the ensemble's own span") {
+  auto swarm = must(throng::Ensemble<>::create({.agents = 1}));
+  const Vec3f place = swarm.positions()[0];
+  for (int added = 0; added < 1000; ++added) {
+    must(swarm.add_agent(swarm.positions()[0]));
+  }
+  CHECK(std::ranges::count(swarm.positions(), place) == 1001);
+}
+
+TEST_CASE("a new speed changes the time left of a flight together") {
+  const auto steps_at = [](float speed) {
+    auto swarm = must(throng::Ensemble<>::create({.agents = 27}));
+    must(swarm.assemble(block(3, 3, 3), {}, {.flight = throng::Flight::together}));
+    must(swarm.step(0, {}));
+    must(swarm.set_speed(speed));
+    double steps = 0;
+    for (; swarm.busy(); ++steps) {
+      must(swarm.step(frame));
+    }
+    return steps;
+  };
+  CHECK(steps_at(4) == doctest::Approx(steps_at(1) / 4).epsilon(0.02));
+}
+
 }  // namespace
 }  // namespace test

@@ -167,5 +167,22 @@ TEST_CASE("a rotation that faces a normal takes the z axis to it") {
   }
 }
 
+TEST_CASE("a folded sheet keeps the normals of its winding") {
+  throng::Mesh groove;
+  add_quad(groove, {{{-1, 0, 1.73F}, {0, 0, 0}, {0, 9, 0}, {-1, 9, 1.73F}}});
+  add_quad(groove, {{{0, 0, 0}, {1, 0, 1.73F}, {1, 9, 1.73F}, {0, 9, 0}}});
+  for (int copy = 1; copy < 40; ++copy) {  // a triangle is tried once, so it takes many
+    const auto y = static_cast<float>(10 * copy);
+    for (const std::size_t first : {0U, 4U}) {
+      const auto moved = [&](std::size_t at) {
+        return Vec3f(groove.vertices[first + at] + Vec3f(0, y, 0));
+      };
+      add_quad(groove, {moved(0), moved(1), moved(2), moved(3)});
+    }
+  }
+  const auto ports = must(throng::ports_from_surface(groove, {.count = 2000}));
+  CHECK(std::ranges::all_of(ports.normals(), [](const Vec3f& normal) { return normal.z() > 0; }));
+}
+
 }  // namespace
 }  // namespace test

@@ -184,5 +184,46 @@ TEST_CASE("bad meshes and cell sizes are named errors") {
   CHECK(refused({}, "zero area"));
 }
 
+/// Cells that touch at a corner count as joined.
+int count_parts(throng::VoxelGrid grid) {
+  std::vector<Vec3i> cells;
+  grid.for_each([&](const Vec3i& cell) { cells.push_back(cell); });
+  int parts = 0;
+  for (const Vec3i& first : cells) {
+    parts += grid.filled(first) ? 1 : 0;
+    for (std::vector<Vec3i> open{first}; !open.empty();) {
+      const Vec3i cell = open.back();
+      open.pop_back();
+      if (grid.filled(cell)) {
+        grid.set(cell, false);
+        for_each_cell({3, 3, 3},
+                      [&](const Vec3i& step) { open.emplace_back(cell + step - Vec3i::Ones()); });
+      }
+    }
+  }
+  return parts;
+}
+
+TEST_CASE("a slanted rod of any thickness stays in one piece") {
+  throng::Random random(4);
+  for (int trial = 0; trial < 200; ++trial) {
+    const float thickness = random.uniform(0.1F, 2.0F);
+    const throng::PoseAxes tilt({.rotation = throng::Rotation::about(random.direction<float, 3>(),
+                                                                     random.uniform(0.0F, 3.0F))});
+    throng::Mesh rod = box_mesh({0, 0, 0}, {thickness, thickness, 35});
+    for (Vec3f& vertex : rod.vertices) {
+      vertex = tilt.to_world(vertex);
+    }
+    CAPTURE(thickness);
+    CHECK(count_parts(must(voxelize(rod, {.cell = 1}))) == 1);
+  }
+}
+
+TEST_CASE("a solid at the limit is refused before any grid is allocated") {
+  CountingResource memory;
+  CHECK(fails_with(voxelize(box_mesh(), {.cell = 1.0 / 1024}, {.memory = &memory}), "to spare"));
+  CHECK(memory.peak_bytes < 1'000'000);
+}
+
 }  // namespace
 }  // namespace test

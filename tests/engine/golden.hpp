@@ -18,7 +18,7 @@ inline constexpr Golden golden_hashes[]{
     {0xBA1702F3AE6B8483, 0x2D144A191E04731B},  // interaction
     {0x71ACFD54D26A6B47},                      // field
     {0xE710E97C76671619},                      // scent
-    {0x340576444014F3CC},                      // assembly
+    {0x0E7D587EA0B7CCF5, 0x340576444014F3CC},  // assembly
     {0x236F9C16BB5F6811},                      // ports
     {0x343EDDF9971E9E14},                      // fixed-step
     {0x1650425B853DC3AE},                      // plans
@@ -30,7 +30,7 @@ inline constexpr Golden golden_hashes[]{
     {0xE1D0F068B3E2341B},                      // large-field
     {0xBF06A778F9ABFB81},                      // large-scent
     {0xCC15497DED490A88},                      // large-assembly
-    {0x9771ADE4AC96B445},                      // large-planning
+    {0x1755242518426774},                      // large-planning
 };
 
 /// Of the bytes of a sweep's table, and of a recording.

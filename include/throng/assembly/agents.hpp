@@ -62,8 +62,8 @@ class Agents {
     reserve_in(positions, goals, orientations, ports, ids, handles, activities_, slots_);
   }
 
-  /// The agent is idle.
-  std::uint32_t add(const Point& position, std::uint64_t handle) {
+  /// The agent is idle. The position is copied, since it may be one of those that growing moves.
+  std::uint32_t add(Point position, std::uint64_t handle) {
     const auto slot = static_cast<std::uint32_t>(size());
     ids.push_back(pool_.create());
     handles.push_back(handle);

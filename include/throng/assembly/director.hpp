@@ -61,6 +61,11 @@ class Director {
     stage.anchor = anchor;
   }
 
+  void set_speed(float speed) {
+    docking_.stretch_flight(double{stage.options.speed} / speed);
+    stage.options.speed = speed;
+  }
+
   void note_agents_moved() { moved_ = true; }
 
   /// Puts a new or revived agent to work.

@@ -74,6 +74,9 @@ class Docking {
     clock_.until_together = together ? std::sqrt(double{longest}) / stage_.options.speed : 0;
   }
 
+  /// Multiplies the time that those who fly together have left.
+  void stretch_flight(double factor) { clock_.until_together *= factor; }
+
   /// Has an agent look for a port.
   void enlist(std::size_t slot) {
     agents_.set(slot, AgentActivity::choosing, Drive::none);

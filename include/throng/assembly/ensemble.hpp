@@ -93,7 +93,7 @@ class Ensemble {
 
   Result<> set_speed(float speed) {
     THRONG_TRY(detail::assembly::validate_length("speed", speed));
-    director().stage.options.speed = speed;
+    director().set_speed(speed);
     return {};
   }
 
@@ -208,7 +208,8 @@ class Ensemble {
   [[nodiscard]] bool busy() const {
     return phase() == AssemblyPhase::planning || phase() == AssemblyPhase::assembling;
   }
-  /// What happened in the last step and in the edits before it, in order.
+  /// What happened in the last step and in the edits before it, in order. A port is one of the
+  /// shape that it happened in.
   [[nodiscard]] std::span<const AssemblyEvent> events() const { return state().director.events(); }
   [[nodiscard]] const Pose& anchor() const { return stage().anchor; }
   [[nodiscard]] const EnsembleOptions& options() const { return stage().options; }

@@ -128,13 +128,14 @@ class Flyer {
       const Floats distance = sqrt(way.x * way.x + way.y * way.y + way.z * way.z);
       const Mask cruising = lanes_of(squad.cruising >> first);
       const Mask landing = cruising & (distance <= step.reach);
-      const Floats share =
-          select(cruising, step.reach / maximum(distance, (std::max)(step.reach, 1e-30F)),
-                 select(lanes_of(squad.paced >> first), Floats(step.share), 0.0F));
+      const Floats share = select(
+          cruising, step.reach / maximum(distance, (std::max)(step.reach, 1e-30F)), step.share);
       const Mask there = landing | lanes_of(placed >> first);
-      const Points next{select(there, to.x, from.x + way.x * share),
-                        select(there, to.y, from.y + way.y * share),
-                        select(there, to.z, from.z + way.z * share)};
+      // A still agent keeps its bits: adding 0 to -0 would show which agents share a pack.
+      const Mask moving = lanes_of((squad.cruising | squad.paced) >> first);
+      const Points next{select(there, to.x, select(moving, from.x + way.x * share, from.x)),
+                        select(there, to.y, select(moving, from.y + way.y * share, from.y)),
+                        select(there, to.z, select(moving, from.z + way.z * share, from.z))};
       next.store(positions + first);
       arrived |= Points::points_of(landing.bits()) << first;
     }

@@ -88,6 +88,7 @@ class OuterFaces {
   OuterFaces(std::span<const Triangle> triangles, const Box& bounds,
              std::pmr::memory_resource* memory)
       : triangles_(triangles),
+        sheet_(is_sheet(triangles)),
         tolerance_(bounds.longest_side() * 2e-6 +
                    bounds.high.cwiseMax(-bounds.low).maxCoeff() * 0x1p-23),
         tree_(triangles, tolerance_, memory),
@@ -210,16 +211,30 @@ class OuterFaces {
     });
   }
 
-  /// Short walks first, since most outer pieces see the sky, and the front before the back.
+  /// Whether the faces lean one way, as a sheet's do. Those of a closed mesh cancel out.
+  static bool is_sheet(std::span<const Triangle> triangles) {
+    Point lean(0, 0, 0);
+    double area = 0;
+    for (const Triangle& triangle : triangles) {
+      const Point vector = triangle.area_vector();
+      lean += vector;
+      area += length(vector);
+    }
+    return length(lean) > area / 10;
+  }
+
+  /// Short walks first, since most outer pieces see the sky, and the front before the back. On a
+  /// sheet, whose back is open too, the front has all its walks first.
   void find_outer_side(Piece& piece, Random random) const {
+    using Walks = std::array<int, 6>;  // flights, negative from the back
     const Point center = center_of(piece);
     const Point normal = plane_of(piece.triangle).normal;
-    for (const int flights : {4, 12, 96}) {
-      for (const int side : {1, -1}) {
-        if (escapes(center, normal * side, flights, random)) {
-          piece.outer_side = side;
-          return;
-        }
+    for (const int flights :
+         sheet_ ? Walks{4, 12, 96, -4, -12, -96} : Walks{4, -4, 12, -12, 96, -96}) {
+      if (const int side = flights > 0 ? 1 : -1;
+          escapes(center, normal * side, flights * side, random)) {
+        piece.outer_side = side;
+        return;
       }
     }
   }
@@ -250,6 +265,7 @@ class OuterFaces {
   }
 
   std::span<const Triangle> triangles_;
+  bool sheet_;
   double tolerance_;
   TriangleTree<Point> tree_;
   std::pmr::vector<Point> corners_;

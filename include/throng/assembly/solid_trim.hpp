@@ -64,10 +64,18 @@ class SolidTrim {
     }
   }
 
+  /// A thin rod may enclose a center here and there. Those cells are no body for others to lean on.
+  [[nodiscard]] bool is_body(const Cell& cell) const {
+    const auto goes_on = [&](const Cell& step) {
+      return int{solid_.filled(cell - step) || solid_.filled(cell + step)};
+    };
+    return solid_.filled(cell) && goes_on({1, 0, 0}) + goes_on({0, 1, 0}) + goes_on({0, 0, 1}) >= 2;
+  }
+
   [[nodiscard]] bool beside_solid(const Cell& cell) const {
-    bool found = any_side(cell, [&](const Cell& next, bool) { return solid_.filled(next); });
+    bool found = any_side(cell, [&](const Cell& next, bool) { return is_body(next); });
     for (int corner = 0; corner < 27 && !found; ++corner) {
-      found = solid_.filled(cell + Cell(corner % 3 - 1, corner / 3 % 3 - 1, corner / 9 - 1));
+      found = is_body(cell + Cell(corner % 3 - 1, corner / 3 % 3 - 1, corner / 9 - 1));
     }
     return found;
   }

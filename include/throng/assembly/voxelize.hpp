@@ -55,6 +55,11 @@ class Voxelizer {
     const double slack = slack_at(cell);
     const Point size = size_at(cell);
     THRONG_TRY(Grid::validate(size, cell));
+    for (int axis = 0; axis < 3 && fill_ == VoxelFill::solid; ++axis) {
+      if (const auto fits = Grid::validate(size + Point::Unit(axis), cell); !fits) {
+        return fits.error().at("a solid needs a cell to spare along each axis");
+      }
+    }
     const Point origin = bounds_.center() - size * (cell / 2);
     const Late<VoxelLayout, Point> layout{size.template cast<int>(), cell, origin};
     auto touched = Grid::create(layout, context_);

@@ -277,4 +277,34 @@ TEST_CASE("climbing a field goes around a corner") {
   CHECK(*uphill(field, {1, 1}) == Vec2i(1, 1));
 }
 
+TEST_CASE("a stamp that waits reaches a door that was opened before it") {
+  for (const Budget budget : {Budget(), Budget::units(1)}) {
+    auto field = must(Field<>::create({.size = {256, 256}}));
+    must(field.set_wall({5, 5}));
+    must(field.set_wall({5, 6}));
+    field.step(1, budget);
+    must(field.set_wall({5, 5}, Wall::none));
+    must(stamp(field, {5, 5}, {.radius = 3}));
+    field.step(0);
+    CHECK(*field.value({5, 5}) == 1);
+    CHECK(*field.value({5, 6}) == 0);
+  }
+}
+
+struct Threshold {
+  static constexpr int layers = 1;
+  THRONG_CELL void operator()(auto& u) const {
+    using simd::select;
+    u.next = select(u.value > 0.5F, 1.0F, 0.25F);
+  }
+};
+
+TEST_CASE("a rule can select between two plain numbers") {
+  auto field = must(Field<float, Square4, Threshold>::create({.size = {40, 3}}));
+  must(field.set({7, 1}, 0.75F));
+  field.step();
+  CHECK(*field.value({7, 1}) == 1);
+  CHECK(*field.value({8, 1}) == 0.25F);
+}
+
 }  // namespace

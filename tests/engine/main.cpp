@@ -20,6 +20,7 @@ namespace engine {
 namespace {
 
 constexpr int fixture_step = 5;
+constexpr std::size_t version_offset = 24;
 int passed = 0;
 int failed = 0;
 
@@ -128,7 +129,7 @@ void check_refusals(const Scene& scene) {
   auto corrupt = good;
   corrupt[corrupt.size() / 2] ^= std::byte{1};
   auto newer = good;
-  newer[24] = std::byte{200};
+  newer[version_offset] = std::byte{200};
   test::reseal(newer);
   for (const auto& bad : {throng::Snapshot(good.begin(), good.end() - 9), corrupt, newer,
                           throng::save_snapshot({"other"}, 1)}) {
@@ -137,18 +138,27 @@ void check_refusals(const Scene& scene) {
   }
 }
 
+std::string fixture_path(const std::string& folder, const Scene& scene, int version) {
+  return folder + '/' + scene.name + ".v" + std::to_string(version) + ".snapshot";
+}
+
+int present_format(const Scene& scene) {
+  return std::to_integer<int>(scene.save(Run(scene).self)[version_offset]);
+}
+
 /// The hash after the last step.
-std::uint64_t play_fixture(const Scene& scene, const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
+std::uint64_t play_fixture(const Scene& scene, const std::string& folder, int version) {
+  std::ifstream file(fixture_path(folder, scene, version), std::ios::binary);
   const std::string bytes(std::istreambuf_iterator<char>(file), {});
   Run run(scene);
   expect(scene.restore(run.self, std::as_bytes(std::span(bytes))).ok(), scene,
-         "the format-1 fixture opens");
+         "the fixture of format " + std::to_string(version) + " opens");
   run.play(fixture_step, steps);
   return run.hash();
 }
 
-void record(const Scene& scene, const std::string& path) {
+void record(const Scene& scene, const std::string& folder) {
+  const std::string path = fixture_path(folder, scene, present_format(scene));
   Run run(scene);
   run.play(0, fixture_step);
   const auto bytes = scene.save(run.self);
@@ -160,7 +170,7 @@ void record(const Scene& scene, const std::string& path) {
   }
   run.play(fixture_step, steps);
   std::printf("    {0x%016" PRIX64, run.hash());
-  if (const auto hash = is_large(scene) ? run.hash() : play_fixture(scene, path);
+  if (const auto hash = is_large(scene) ? run.hash() : play_fixture(scene, folder, 1);
       hash != run.hash()) {
     std::printf(", 0x%016" PRIX64, hash);
   }
@@ -214,9 +224,8 @@ int main(int argc, char** argv) {
   }
   for (std::size_t index = 0; index < scenes().size(); ++index) {
     const Scene& scene = scenes()[index];
-    const std::string fixture = std::string(argv[1]) + '/' + scene.name + ".v1.snapshot";
     if (recording) {
-      record(scene, fixture);
+      record(scene, argv[1]);
       continue;
     }
     const std::uint64_t golden = golden_hashes[index].fresh;
@@ -228,8 +237,12 @@ int main(int argc, char** argv) {
         check_snapshot(scene, golden, saved_at);
       }
       check_refusals(scene);
-      expect(play_fixture(scene, fixture) == golden_hashes[index].from_fixture, scene,
+      expect(play_fixture(scene, argv[1], 1) == golden_hashes[index].from_fixture, scene,
              "the format-1 fixture holds the whole state");
+      for (int version = 2; version <= present_format(scene); ++version) {
+        expect(play_fixture(scene, argv[1], version) == golden, scene,
+               "a later fixture holds the whole state");
+      }
 #ifdef ENGINE_HAS_PLUGIN
       check_plugin(scene, plugin_scenes()[index], golden);
 #endif

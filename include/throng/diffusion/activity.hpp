@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <memory_resource>
+#include <span>
 #include <throng/core/line_buffer.hpp>
 #include <throng/diffusion/grid_layout.hpp>
 
@@ -55,9 +56,7 @@ class BasicTileActivity {
   void wake(GridSite site) { *changed(site) = 1; }
   void wake_all() { std::fill(changed_.begin(), changed_.end(), std::uint8_t{1}); }
 
-  /// Starts a pass. Calls `use(box)` with disjoint boxes that cover the tiles to compute, each of
-  /// at most `most` tiles along each axis.
-  void plan(GridSite most, const auto& use) {
+  void begin_pass() {
     if (std::memchr(changed_.data(), 0, size()) == nullptr) {
       awake_ = changed_;
     } else {
@@ -65,7 +64,11 @@ class BasicTileActivity {
     }
     needed_.swap(changed_);
     std::fill(changed_.begin(), changed_.end(), std::uint8_t{0});
+  }
 
+  /// Calls `use(box)` with disjoint boxes that cover the tiles that this pass computes, each of at
+  /// most `most` tiles along each axis.
+  void for_each_box(GridSite most, const auto& use) const {
     const auto split = [&](std::size_t axis, GridBox& region, const auto& then) {
       const int parts = (tiles_[axis] + most[axis] - 1) / most[axis];
       for (int part = 0; part < parts; ++part) {
@@ -77,6 +80,12 @@ class BasicTileActivity {
     GridBox region;
     split(2, region,
           [&] { split(1, region, [&] { split(0, region, [&] { cover(region, use); }); }); });
+  }
+
+  void serialize(auto& archive) {
+    for (auto* flags : {&changed_, &needed_, &awake_}) {
+      archive.elements(std::span(*flags));
+    }
   }
 
  private:

@@ -191,13 +191,14 @@ class Field {
   /// A rule that has members needs a `serialize` function for these.
   [[nodiscard]] Snapshot save(
       std::pmr::memory_resource* memory = std::pmr::get_default_resource()) const {
-    return save_snapshot(format, *this, memory);
+    return save_snapshot(format, paced(*this), memory);
   }
   [[nodiscard]] std::uint64_t state_hash() const { return hash_state(format, *this); }
 
   Result<> restore(std::span<const std::byte> bytes) {
     Field loaded(rule_, sweep_.context());
-    THRONG_TRY(load_snapshot(format, bytes, loaded));
+    auto stored = paced(loaded);
+    THRONG_TRY(load_snapshot(format, bytes, stored));
     *this = std::move(loaded);
     return {};
   }
@@ -228,7 +229,7 @@ class Field {
 
  private:
   friend detail::FieldAccess;
-  static constexpr SnapshotFormat format{.kind = "field", .version = 1};
+  static constexpr SnapshotFormat format{.kind = "field", .version = 2};
 
   enum class Action : std::uint8_t { set, add, pin, feed, lambda, wall };
 
@@ -247,6 +248,10 @@ class Field {
         links_(context.memory),
         layers_(context.memory),
         waiting_(context.memory) {}
+
+  static auto paced(auto& field) {
+    return detail::Paced(field, [&field](auto& archive) { archive(field.sweep_); });
+  }
 
   void allocate(const FieldOptions<S>& options) {
     size_ = options.size;

@@ -38,8 +38,9 @@ struct BestCell {
 
 namespace detail {
 
-/// Calls `use(site, index, squared distance)` once for each open cell within a radius.
-template <class T, Stencil S, class Rule>
+/// Calls `use(site, index, squared distance)` once for each open cell within a radius, and
+/// for each wall too if asked.
+template <bool WallsToo = false, class T, Stencil S, class Rule>
 THRONG_FLATTEN void for_each_within(const Field<T, S, Rule>& field, GridSite center, double radius,
                                     const auto& use) {
   const GridLayout& layout = FieldAccess::layout(field);
@@ -65,7 +66,7 @@ THRONG_FLATTEN void for_each_within(const Field<T, S, Rule>& field, GridSite cen
         const double square = along * along + off_line;
         site[0] = layout.fold(0, center[0] + dx);
         const std::size_t index = line + static_cast<std::size_t>(site[0]);
-        if (square <= radius * radius && FieldAccess::links(field).open(index)) {
+        if (square <= radius * radius && (WallsToo || FieldAccess::links(field).open(index))) {
           use(site, index, square);
         }
       }
@@ -97,8 +98,8 @@ Result<> stamp(Field<T, S, Rule>& field, const typename Field<T, S, Rule>::Cell&
                           (1 - (shape.falloff == Falloff::linear ? std::sqrt(part) : part)));
   };
   const detail::GridSite middle = detail::to_site(center);
-  if (field.busy()) {
-    detail::for_each_within(
+  if (field.busy()) {  // an edit that waits before these may open a wall
+    detail::for_each_within<true>(
         field, middle, shape.radius, [&](auto site, std::size_t, double square) {
           field.add(detail::to_cell<S::dim>(site), amount_at(square), layer).value();
         });

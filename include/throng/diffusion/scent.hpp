@@ -61,6 +61,7 @@ class BasicScent : public detail::ScentScene<Map> {
       prepare(true);
       flooding_ = true;
       flood_.start(medium_);
+      flood_units_ = 0;
     }
     return resume(0, budget);
   }
@@ -156,13 +157,14 @@ class BasicScent : public detail::ScentScene<Map> {
 
   [[nodiscard]] Snapshot save(
       std::pmr::memory_resource* memory = std::pmr::get_default_resource()) const {
-    return save_snapshot(format, *this, memory);
+    return save_snapshot(format, paced(*this), memory);
   }
   [[nodiscard]] std::uint64_t state_hash() const { return hash_state(format, *this); }
 
   Result<> restore(std::span<const std::byte> bytes) {
     BasicScent loaded(Map::create({1, 1}, sweep_.context().memory).value(), {}, sweep_.context());
-    THRONG_TRY(load_snapshot(format, bytes, loaded));
+    auto stored = paced(loaded);
+    THRONG_TRY(load_snapshot(format, bytes, stored));
     *this = std::move(loaded);
     return {};
   }
@@ -195,7 +197,7 @@ class BasicScent : public detail::ScentScene<Map> {
  private:
   friend detail::ScentAccess;
   using Medium = detail::ScentMedium<detail::GridLinks<Square4>>;
-  static constexpr SnapshotFormat format{.kind = "scent", .version = 1};
+  static constexpr SnapshotFormat format{.kind = "scent", .version = 2};
 
   BasicScent(Map own_map, const ScentOptions& settings, const Context& context)
       : Scene(std::move(own_map), settings, context.memory),
@@ -205,6 +207,27 @@ class BasicScent : public detail::ScentScene<Map> {
     const detail::GridLayout layout(detail::to_site(map().size(), 1));
     medium_.reset(layout, settings.diffusion, settings.decay);
     sweep_.reset(layout, 1);
+  }
+
+  /// `Writer` changes nothing that it is given.
+  static auto paced(auto& scent) {
+    return detail::Paced(
+        scent, [&scent](auto& archive) { const_cast<BasicScent&>(scent).transfer_pace(archive); });
+  }
+
+  template <class Archive>
+  void transfer_pace(Archive& archive) {
+    archive(sweep_, flood_units_);
+    this->transfer_touched(archive);
+    if (!busy()) {
+      archive(medium_.seeds);  // the next step wakes their tiles
+    }
+    if constexpr (Archive::loading) {
+      flood_behind_ = flooding_ && flood_units_ > 0;
+      for (const detail::ScentSeed& seed : medium_.seeds) {
+        archive.require(medium_.layout.holds(seed.index), "a goal is off its map");
+      }
+    }
   }
 
   bool allocate_for(Reader& archive, const Vec2i& size, const ScentOptions& settings) {
@@ -230,6 +253,10 @@ class BasicScent : public detail::ScentScene<Map> {
   }
 
   Progress resume(int count, Budget budget) {
+    if (std::exchange(flood_behind_, false)) {
+      Meter paid(Budget::units(flood_units_));
+      flood_.advance(medium_, sweep_.back(0), sweep_.context().simd, paid);
+    }
     Meter meter(budget);
     if (!flooding_) {
       const auto kernel_of = [&](std::size_t /*group*/) { return detail::ScentKernel(medium_); };
@@ -238,6 +265,8 @@ class BasicScent : public detail::ScentScene<Map> {
       sweep_.swap_planes();
       sweep_.wake(0);
       flooding_ = false;
+    } else {
+      flood_units_ += meter.spent();
     }
     return meter.progress(!busy());
   }
@@ -340,7 +369,9 @@ class BasicScent : public detail::ScentScene<Map> {
   Medium medium_;
   detail::GridSweep<std::uint32_t, 2, 1> sweep_;
   detail::ScentFlood<Medium> flood_;
+  std::uint64_t flood_units_ = 0;  ///< Spent so far on the flood under way.
   bool flooding_ = false;
+  bool flood_behind_ = false;  ///< Restored: those units are to be done again.
 };
 
 using Scent = BasicScent<GridMap>;

@@ -212,6 +212,17 @@ class ScentScene {
     }
   }
 
+  /// The cells that the next `freeze` will call changed.
+  template <class Archive>
+  void transfer_touched(Archive& archive) {
+    archive(touched_, all_touched_);
+    if constexpr (Archive::loading) {
+      for (const Vec2i& cell : touched_) {
+        archive.require(in_grid(cell, map_.size()), "an edited cell is off its map");
+      }
+    }
+  }
+
  private:
   static constexpr double least_lambda = 0x1p-800;
   static constexpr double least_cover = 0x1p-128;
@@ -245,7 +256,7 @@ class ScentScene {
 
   void touch(const Vec2i& cell) {
     flood_due_ = true;
-    all_touched_ |= touched_.size() == most_touched();
+    all_touched_ |= touched_.size() >= most_touched();
     if (!all_touched_) {
       touched_.push_back(cell);
     }
@@ -255,15 +266,17 @@ class ScentScene {
     const auto wall_at = [&](GridSite site) {
       return map_.open({site[0], site[2]}) ? Wall::none : Wall::insulate;
     };
-    const auto refresh = [&](const Vec2i& cell) {
+    const auto refresh = [&](const Vec2i& cell, bool is_news) {
       medium.set_gain(medium.layout.index(to_site(cell)), gain_of(cell));
-      changed(to_site(cell));
+      if (is_news) {
+        changed(to_site(cell));
+      }
     };
-    if (all_touched_) {
+    if (!std::exchange(frozen_before_, true) || all_touched_) {
       medium.links.assign(wall_at);
       for (int y = 0; y < map_.size().y(); ++y) {
         for (int x = 0; x < map_.size().x(); ++x) {
-          refresh({x, y});
+          refresh({x, y}, all_touched_);
         }
       }
     }
@@ -272,7 +285,7 @@ class ScentScene {
       if (medium.links.wall(medium.layout.index(site)) != wall_at(site)) {
         medium.links.set(site, wall_at(site));
       }
-      refresh(cell);
+      refresh(cell, true);
     }
     touched_.clear();
     all_touched_ = false;
@@ -310,6 +323,7 @@ class ScentScene {
   LineBuffer<Placed> goals_;
   LineBuffer<Vec2i> touched_;  ///< Cells where the medium is out of date, unless all are.
   bool all_touched_ = true;
+  bool frozen_before_ = false;  ///< Since it was made or loaded. If not, the medium is filled anew.
   bool flood_due_ = false;
   bool drifting_ = false;  ///< A goal has moved since the last flood.
 };

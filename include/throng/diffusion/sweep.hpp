@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <utility>
 #include <throng/core/budget.hpp>
 #include <throng/core/context.hpp>
 #include <throng/core/line_buffer.hpp>
@@ -73,6 +75,10 @@ class GridSweep {
       if (pass_steps_ == 0) {
         plan(kernel_of, unlimited);
       }
+      if (const std::int32_t done = std::exchange(redo_, no_pass); done > 0) {
+        next_task_ = (std::min)(static_cast<std::size_t>(done), tasks_.size());
+        run(kernel_of, 0, UINT64_MAX);
+      }
       while (next_task_ < tasks_.size()) {
         const std::size_t first = next_task_;
         const std::size_t most = unlimited ? tasks_.size() : context_.executor.workers();
@@ -94,11 +100,29 @@ class GridSweep {
     return owed_ == 0;
   }
 
+  /// The pace: which tiles sleep, and how far the pass under way has come. Load the values first.
+  template <class Archive>
+  void serialize(Archive& archive) {
+    auto tasks_done = pass_steps_ != 0 ? static_cast<std::int32_t>(next_task_) : redo_;
+    archive(tasks_done);
+    archive.elements(std::span(activity_));
+    if constexpr (Archive::loading) {
+      archive.require(tasks_done == no_pass || (tasks_done >= 0 && owed_ > 0),
+                      "its pass is out of range");
+      redo_ = tasks_done;
+      for (std::size_t layer = 0; layer < activity_.size() * Layers; ++layer) {
+        std::copy_n(front(layer), layout_.plane_size(), back(layer));  // for the tiles that sleep
+      }
+    }
+  }
+
  private:
   using Wave = Wavefront<T, Dim, Layers>;
 
   /// Before the first plane, since the first cell of a margin has a neighbor too.
   static constexpr std::size_t lead = GridLayout::margin;
+
+  static constexpr std::int32_t no_pass = -1;
 
   struct Task {
     GridBox box;
@@ -148,8 +172,12 @@ class GridSweep {
     next_task_ = 0;
     for (std::uint32_t group = 0; group < activity_.size(); ++group) {
       const int depth = pass_steps_ * kernel_of(group).substeps;
-      activity_[group].plan(box_tiles(depth, unlimited),
-                            [&](const GridBox& box) { tasks_.push_back({box, group, depth}); });
+      if (redo_ == no_pass) {
+        activity_[group].begin_pass();
+      }
+      activity_[group].for_each_box(
+          box_tiles(depth, unlimited && redo_ == no_pass),
+          [&](const GridBox& box) { tasks_.push_back({box, group, depth}); });
     }
     if (layout_.wraps(0) && !tasks_.empty()) {
       for (std::size_t layer = 0; layer < activity_.size() * Layers; ++layer) {
@@ -192,6 +220,24 @@ class GridSweep {
   std::size_t next_task_ = 0;
   std::int32_t owed_ = 0;
   std::int32_t pass_steps_ = 0;  ///< Of the pass under way, if there is one.
+  std::int32_t redo_ = no_pass;  ///< The tasks of a restored pass that had been paid for.
+};
+
+/// What `save` stores: the state, and from format 2 on its pace, which `transfer_pace(archive)`
+/// lists. The pace changes no value, so no hash holds it; but it decides which budgeted call ends.
+template <class State, class Fn>
+struct Paced {
+  Paced(State& of, const Fn& pace) : state(&of), transfer_pace(pace) {}
+
+  void serialize(auto& archive) {
+    archive(*state);
+    if (archive.version() >= 2) {
+      transfer_pace(archive);
+    }
+  }
+
+  State* state;
+  Fn transfer_pace;
 };
 
 }  // namespace detail

@@ -169,6 +169,11 @@ class Pack {
   Array lanes_;
 };
 
+template <Lane T>
+Pack<T> select(const typename Pack<T>::Mask& mask, T yes, T no) {
+  return select(mask, Pack<T>(yes), Pack<T>(no));
+}
+
 struct Isa {
   template <Lane T>
   using PackOf = Pack<T>;

@@ -337,6 +337,11 @@ class Pack {
   }
 };
 
+template <Lane T>
+THRONG_PRIMITIVE Pack<T> select(const typename Pack<T>::Mask& mask, T yes, T no) {
+  return select(mask, Pack<T>(yes), Pack<T>(no));
+}
+
 /// Names this level to a kernel.
 struct Isa {
   template <Lane T>

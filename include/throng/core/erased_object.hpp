@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory_resource>
+#include <type_traits>
 #include <utility>
 
 namespace throng::detail {
@@ -10,8 +11,8 @@ namespace throng::detail {
 class ErasedObject {
  public:
   template <class T>
-  ErasedObject(T object, std::pmr::memory_resource* memory)
-      : ErasedObject(memory, std::in_place_type<T>, std::move(object)) {}
+  ErasedObject(T&& object, std::pmr::memory_resource* memory)
+      : ErasedObject(memory, std::in_place_type<std::remove_cvref_t<T>>, std::forward<T>(object)) {}
 
   template <class T, class... Arguments>
   ErasedObject(std::pmr::memory_resource* memory, std::in_place_type_t<T> /*type*/,

@@ -258,7 +258,9 @@ class BasicMinds {
     turn.wake_at_ = never;
     TreeMachine machine(program, turn, words_of(index), std::exchange(mind.heard, 0));
     mind.place = machine.run(program.entry, mind.place);
-    machine.watch_cooldowns();
+    if (program.cooldowns != 0) [[unlikely]] {
+      machine.watch_cooldowns();
+    }
     if (machine.listening() != mind.listening) {
       listen(index, program, machine.listening());
     }

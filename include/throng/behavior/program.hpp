@@ -82,9 +82,9 @@ struct TreeProgram {
   std::pmr::vector<std::uint32_t> events;
   std::pmr::vector<std::uint32_t> subtrees;  ///< Every tree that was copied in.
   std::uint16_t entry = strand_succeeded;
-  std::uint32_t words = 0;           ///< Words of state for each agent.
-  std::uint32_t first_cooldown = 0;  ///< The words from here on hold the ends of cooldowns.
-  std::uint64_t fingerprint = 0;     ///< Of the description, with its subtrees.
+  std::uint32_t words = 0;        ///< Words of state for each agent.
+  std::uint32_t cooldowns = 0;    ///< How many of them, the last, hold the ends of cooldowns.
+  std::uint64_t fingerprint = 0;  ///< Of the description, with its subtrees.
 };
 
 }  // namespace throng::detail

@@ -58,8 +58,7 @@ class BasicTreeCompiler {
         op.slot += program_.words;
       }
     }
-    program_.first_cooldown = program_.words;
-    program_.words += cooldowns_;
+    program_.words += program_.cooldowns;
     program_.fingerprint = hasher_.digest();
     return std::move(program_);
   }
@@ -176,7 +175,7 @@ class BasicTreeCompiler {
   }
 
   Place cooldown(const TreeSource& source, const Node& found, TreeOp op) {
-    const std::uint32_t free_slot = std::exchange(op.slot, cooldowns_++);
+    const std::uint32_t free_slot = std::exchange(op.slot, program_.cooldowns++);
     const Place start = add(TreeOp::start_cooldown, op);
     op.next[1] = node(source, found.first_child, {op.next[0], start}, free_slot);
     return add(TreeOp::enter_cooldown, op);
@@ -252,7 +251,6 @@ class BasicTreeCompiler {
   Result<> outcome_;
   std::size_t depth_ = 0;
   std::size_t nodes_ = 0;
-  std::uint32_t cooldowns_ = 0;
   std::uint16_t strand_ = 0;
   bool inside_replacement_ = false;
 };

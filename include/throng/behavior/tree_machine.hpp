@@ -70,7 +70,8 @@ class TreeMachine {
 
   /// Ends a turn. A cooldown wakes the agent even if this turn did not come by it.
   void watch_cooldowns() {
-    for (std::uint32_t slot = program_->first_cooldown; slot < program_->words; ++slot) {
+    for (std::uint32_t slot = program_->words - program_->cooldowns; slot < program_->words;
+         ++slot) {
       has_expired(slot);
     }
   }

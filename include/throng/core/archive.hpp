@@ -180,7 +180,9 @@ class Writer {
 
   void bytes(std::span<const std::byte> raw) {
     sink_->write(raw);
-    wrote_ = wrote_ || !raw.empty();
+    if (!raw.empty()) {
+      wrote_ = true;
+    }
   }
 
   [[nodiscard]] std::uint32_t version() const { return version_; }

@@ -204,22 +204,34 @@ throng::Behavior<> scripted(Script& script, const Node& tree) {
   return behavior;
 }
 
+/// One random tree, on both.
+struct Twins {
+  throng::Random random;
+  Node tree = random_tree(random, 5);
+  Script script;
+  Textbook textbook;
+  throng::Behavior<> behavior = scripted(script, tree);
+  throng::MindId mind = *behavior.add(*behavior.tree("tree"));
+
+  explicit Twins(std::uint64_t seed) : random(seed) {}
+
+  void pass_a_second() {
+    textbook.now += 1;
+    textbook.bell = random.chance(0.3);
+    if (textbook.bell) {
+      test::must(behavior.broadcast(behavior.event("bell")));
+    }
+  }
+};
+
 TEST_CASE("random trees call and halt their leaves as a textbook interpreter does") {
   std::size_t calls = 0;
   for (std::uint64_t seed = 0; seed < 1500; ++seed) {
     CAPTURE(seed);
-    throng::Random random(seed);
-    const Node tree = random_tree(random, 5);
-    Script script;
-    Textbook textbook;
-    auto behavior = scripted(script, tree);
-    const auto mind = *behavior.add(*behavior.tree("tree"));
+    Twins twins(seed);
+    auto& [random, tree, script, textbook, behavior, mind] = twins;
     for (int tick = 0; tick < 30; ++tick) {
-      textbook.now += 1;
-      textbook.bell = random.chance(0.3);
-      if (textbook.bell) {
-        test::must(behavior.broadcast(behavior.event("bell")));
-      }
+      twins.pass_a_second();
       test::must(behavior.wake(mind));
       test::must(behavior.restore(behavior.save()));
       test::must(behavior.tick(1));
@@ -235,18 +247,10 @@ TEST_CASE("a random tree has a turn exactly when a textbook interpreter waits fo
   int slept = 0;
   for (std::uint64_t seed = 0; seed < 1500; ++seed) {
     CAPTURE(seed);
-    throng::Random random(seed);
-    const Node tree = random_tree(random, 5);
-    Script script;
-    Textbook textbook;
-    auto behavior = scripted(script, tree);
-    const auto mind = *behavior.add(*behavior.tree("tree"));
+    Twins twins(seed);
+    auto& [random, tree, script, textbook, behavior, mind] = twins;
     for (double last = 0; textbook.now < 30;) {
-      textbook.now += 1;
-      textbook.bell = random.chance(0.3);
-      if (textbook.bell) {
-        test::must(behavior.broadcast(behavior.event("bell")));
-      }
+      twins.pass_a_second();
       const bool woken = last == 0 || random.chance(0.15);
       if (woken) {
         test::must(behavior.wake(mind));

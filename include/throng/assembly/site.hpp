@@ -168,8 +168,8 @@ class Site {
 
   std::pmr::vector<Point> grown_;
   LateVector<PortState, Point> states_;
-  LateVector<std::uint32_t, Point>
-      holders_;  ///< The id index of the agent that claims or occupies.
+  /// The id index of the agent that claims or occupies.
+  LateVector<std::uint32_t, Point> holders_;
   NearestSet<Point> open_;
   NearestSet<Point> dormant_;
   std::array<std::size_t, static_cast<std::size_t>(PortState::occupied) + 1> counts_{};

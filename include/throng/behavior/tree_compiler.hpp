@@ -40,7 +40,7 @@ using TreeLibrary = BasicTreeLibrary<>;
 
 /// Compiles one tree. It works from the last node to the first, so that each op is made after
 /// those that follow it. Nodes that cannot run at the same time share the agent's words.
-template <class Use = void>
+template <class = void>
 class BasicTreeCompiler {
  public:
   /// `replaced` names a tree that is read from `replacement` instead of the library.

@@ -66,7 +66,7 @@ std::optional<Number> parse_number(std::string_view text) {
     return std::nullopt;
   }
   std::istringstream stream{std::string(text)};
-  stream.imbue(std::locale::classic());
+  stream.imbue(std::locale::classic());  // streams declare it; <locale> is slow to compile
   Number number{};
   return stream >> number && stream.eof() ? std::optional(number) : std::nullopt;
 }

@@ -294,8 +294,8 @@ struct Market : Late<Standing, Reader> {
   Late<Table<Column>, Reader> columns;
   Late<BidHeaps, Reader> bids;
   Late<RowQueue, Reader> waiting;
-  Late<Table<int>, Reader>
-      forbidden;  ///< How many columns each row may not take, as far as this solve has seen.
+  /// How many columns each row may not take, as far as this solve has seen.
+  Late<Table<int>, Reader> forbidden;
   double level = 0;
   int rows = 0;
   int outside = 0;          ///< Also the number of real columns.

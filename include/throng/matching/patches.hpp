@@ -123,7 +123,7 @@ class Patches {
   struct alignas(64) Members {
     ByAxis<size> points;
     std::array<double, size> prices;  ///< At the last fit.
-    Late<std::array<int, size>, Reader> columns;
+    std::array<int, size> columns;
   };
 
   /// Of a group of patches. At an offset d from the center, and |d| <= reach along each axis, the

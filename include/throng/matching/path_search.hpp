@@ -287,8 +287,8 @@ class PathSearch {
   Table<Arrival> arrivals_;
   Late<Table<int>, Market> reached_;
   Late<Table<int>, Market> ready_;  ///< Columns at the present distance, which need no heap.
-  Late<Table<int>, Market>
-      visited_;  ///< Rows, which are out of their columns' heaps until the search ends.
+  /// Rows, which are out of their columns' heaps until the search ends.
+  Late<Table<int>, Market> visited_;
   Late<Table<std::uint8_t>, Market> refreshed_;
   Late<EventHeap, Market> events_;  ///< Columns, then the sink, then rows.
   std::size_t next_ready_ = 0;

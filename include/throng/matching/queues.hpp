@@ -50,7 +50,7 @@ inline int lesser(int a, double key_of_a, int b, double key_of_b) {
 
 /// Pairing heaps (Fredman, Sedgewick, Sleator and Tarjan, 1986) of rows, lowest bid first. A row is
 /// in one heap at most, so all columns together take no more room than the rows do.
-template <class Use = void>
+template <class = void>
 class BasicBidHeaps {
  public:
   explicit BasicBidHeaps(std::pmr::memory_resource* memory) : nodes_(memory) {}

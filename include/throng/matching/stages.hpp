@@ -361,8 +361,8 @@ class Stages {
   PathSearch<Market> search_;
   Auction<Market> auction_;
   Polish<Market> polish_;
-  Late<Buffer<double>, Market>
-      proof_;  ///< The prices from before any cost was ruled out, if one was.
+  /// The prices from before any cost was ruled out, if one was.
+  Late<Buffer<double>, Market> proof_;
   double proof_unit_ = 1;
   double least_ = 0;  ///< Of the costs, and zero. A warm solve does not know it.
   std::uint64_t search_start_ = 0;

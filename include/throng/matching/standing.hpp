@@ -53,13 +53,13 @@ struct BasicStanding {
     }
   }
 
-  Late<Table<double>, Use>
-      prices;  ///< The last is that of being left out. Infinite where there is no seat.
+  /// The last is that of being left out. Infinite where there is no seat.
+  Late<Table<double>, Use> prices;
   Late<Table<int>, Use> column_of;
   Late<Table<double>, Use> cost_of;
   Late<Table<Shortlist>, Use> lists;
-  double height =
-      0;  ///< The greatest price that the lists were made at, which sets their rounding.
+  /// The greatest price that the lists were made at, which sets their rounding.
+  double height = 0;
   bool forbids = false;  ///< Some pair may be forbidden.
   bool flipped = false;
 

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <throng/core/late.hpp>
 #include <throng/targeting/targeting.hpp>
 
 namespace throng {

@@ -76,7 +76,7 @@ class Agents {
       positions.resize(slot + Squad::size, Point::Zero());
       goals.resize(slot + Squad::size, Point::Zero());
     }
-    positions[slot] = position;
+    positions[slot] = std::move(position);
     slots_.resize(pool_.extent(), nobody);
     slots_[ids.back().index] = slot;
     return slot;
